@@ -1,0 +1,1 @@
+"""Pure, cached stages from a document to a playable level."""

@@ -1,0 +1,1 @@
+"""Sweeps of the upright round hull through convex solids and triangles."""

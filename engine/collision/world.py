@@ -1,0 +1,35 @@
+"""Everything that a hull can touch."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.geometry.boxtree import build_tree, triangle_boxes
+
+CONVEX = np.dtype([("box", "<f8", (2, 3)), ("first", "<i4"), ("end", "<i4"), ("effect", "<i8")])
+"""A brush or a volume: its run of bevelled planes, and its effect's index or SOLID."""
+
+
+class World(NamedTuple):
+    """The tree's items are the convex shapes and then the triangles, which block from both sides."""
+
+    convexes: Array
+    planes: Array
+    triangles: Array
+    effects: Array
+    tree: Array
+
+
+def build_world(
+    boxes: Array, plane_starts: Array, planes: Array, effect_of: Array, effects: Array, triangles: Array
+) -> World:
+    convexes = np.zeros(len(boxes), CONVEX)
+    convexes["box"], convexes["effect"] = boxes, effect_of
+    convexes["first"], convexes["end"] = plane_starts[:-1], plane_starts[1:]
+    return world_of(convexes, planes, triangles, effects)
+
+
+def world_of(convexes: Array, planes: Array, triangles: Array, effects: Array) -> World:
+    tree = build_tree(np.concatenate([convexes["box"], triangle_boxes(triangles)], dtype=np.float32))
+    return World(convexes, planes, triangles, effects, tree)

@@ -1,0 +1,1 @@
+"""Vectors, convex polygons, brushes, patches and box trees over plain arrays."""

@@ -1,0 +1,1 @@
+"""The rules of a match, free of sockets and clocks."""

@@ -1,0 +1,1 @@
+"""The walk graph and the queries that it answers."""

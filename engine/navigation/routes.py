@@ -1,0 +1,134 @@
+"""Routes on foot: a search, pulled straight, measured and timed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Array, Vec
+from engine.geometry.vectors import cross, flat_length, length, load, row, set_row, sub
+from engine.kernels import helper, kernel
+from engine.movement.profile import Profile
+from engine.navigation.graph import LINK_NAMES, TELEPORT, WALK, Graph, locate
+from engine.navigation.search import Search, crossing, find_corridor, new_search
+
+_ANSWER = np.dtype([("points", "i8"), ("kinds", "i8"), ("length", "f8"), ("seconds", "f8")])
+
+
+@dataclass(frozen=True)
+class Route:
+    reachable: bool
+    length: float
+    """World units along the ground. A flight counts as the straight line, and a teleport as nothing."""
+    seconds: float
+    uses: tuple[str, ...]
+    """The kinds of link on the way."""
+
+
+def snap_reach(profile: Profile) -> Vec:
+    """How far a given position may be from the graph."""
+    return profile.hull_width, profile.hull_height + profile.step_height, profile.hull_width
+
+
+class Router:
+    def __init__(self, graph: Graph, profile: Profile) -> None:
+        self._graph, self._profile, self._search = graph, profile, new_search(graph)
+        self._corridor = np.empty(len(graph.floors.cells), np.int64)
+        self._points = np.empty((2 * len(graph.floors.cells) + 2, 3))
+
+    def routes(self, queries: Array) -> list[Route]:
+        """One route for each row of (x, y, z, x, y, z)."""
+        return [
+            Route(points > 0, distance, seconds, tuple(name for bit, name in enumerate(LINK_NAMES) if kinds >> bit & 1))
+            for points, kinds, distance, seconds in self._answer(queries).tolist()
+        ]
+
+    def path(self, start: Vec, goal: Vec) -> Array:
+        """The places that a route passes through; none if there is no route."""
+        return self._points[: self._answer(np.array([*start, *goal]))[0]["points"]].copy()
+
+    def _answer(self, queries: Array) -> Array:
+        ends = np.array(queries, np.float64).reshape(-1, 2, 3)
+        answers, reach, speed = np.zeros(len(ends), _ANSWER), snap_reach(self._profile), self._profile.run_speed
+        _answer_all(self._graph, self._search, ends, reach, float(speed), self._corridor, self._points, answers)
+        return answers
+
+
+@helper
+def _next_corner(links: Array, corridor: Array, first: int, apex: Vec, goal: Vec) -> tuple[int, Vec]:
+    """The funnel: the next place at which a taut line from `apex` bends, and its link, or the corridor's length."""
+    left, right, left_at, right_at = apex, apex, first, first
+    for index in range(first, len(corridor) + 1):
+        new_left, new_right = goal, goal
+        if index < len(corridor):
+            new_left, new_right = load(links[corridor[index]].end), load(links[corridor[index]].start)
+            behind = cross(sub(new_right, apex), sub(new_left, apex))[1] <= 0.02 * flat_length(sub(new_left, new_right))
+            if behind and left_at == index and right_at == index:
+                # Links are a few millimetres apart, so one that shares the apex's corner may seem to be behind it.
+                place = crossing(links[corridor[index]], apex, apex)
+                if flat_length(sub(place, apex)) > 0.03:
+                    return index, place
+                left_at = right_at = index + 1
+                continue
+        opening = left_at == index and right_at == index
+        if opening or cross(sub(right, apex), sub(new_right, apex))[1] >= 0.0:
+            if not opening and cross(sub(left, apex), sub(new_right, apex))[1] > 0.0:
+                return left_at, left
+            right, right_at = new_right, index
+        if opening or cross(sub(left, apex), sub(new_left, apex))[1] <= 0.0:
+            if not opening and cross(sub(right, apex), sub(new_left, apex))[1] < 0.0:
+                return right_at, right
+            left, left_at = new_left, index
+    return len(corridor), goal
+
+
+@helper
+def _straighten(links: Array, corridor: Array, goal: Vec, points: Array, count: int) -> int:
+    """Appends where a taut line from the last point crosses each walk link, and then the goal."""
+    first = np.int64(0)
+    while first <= len(corridor):
+        apex = row(points, count - 1)
+        corner_at, corner = _next_corner(links, corridor, first, apex, goal)  # type: ignore[arg-type]
+        for index in range(first, corner_at):
+            set_row(points, count, crossing(links[corridor[index]], apex, corner))
+            count += 1
+        set_row(points, count, corner)
+        count, first = count + 1, np.int64(corner_at + 1)
+    return count
+
+
+@kernel
+def _answer_all(
+    graph: Graph, search: Search, ends: Array, reach: Vec, speed: float, corridor: Array, points: Array, answers: Array
+) -> None:
+    for query in range(len(ends)):
+        first, start = locate(graph.floors, row(ends[query], 0), reach)
+        last, goal = locate(graph.floors, row(ends[query], 1), reach)
+        if min(first, last) < 0 or not find_corridor(graph, search, first, start, last, goal, speed):
+            continue
+        begin, cell = len(corridor), last
+        while cell != first:
+            begin -= 1
+            corridor[begin] = search.visits[cell].link
+            cell = graph.links[corridor[begin]].source
+        answer = answers[query]
+        answer.kinds, answer.points = 1 << WALK, 1
+        set_row(points, 0, start)
+        for index in range(begin, len(corridor) + 1):
+            leaves = index < len(corridor) and graph.links[corridor[index]].kind != WALK
+            if index < len(corridor) and not leaves:
+                continue
+            walked = answer.points
+            stop = load(graph.links[corridor[index]].start) if leaves else goal
+            answer.points = _straighten(graph.links, corridor[begin:index], stop, points, walked)
+            for point in range(walked, answer.points):
+                stride = sub(row(points, point), row(points, point - 1))
+                answer.length += length(stride)
+                answer.seconds += flat_length(stride) / speed
+            if leaves:
+                flight = graph.links[corridor[index]]
+                set_row(points, answer.points, load(flight.end))
+                answer.points += 1
+                answer.kinds |= 1 << flight.kind
+                answer.seconds += flight.seconds
+                answer.length += 0.0 if flight.kind == TELEPORT else length(sub(load(flight.end), stop))
+            begin = index + 1

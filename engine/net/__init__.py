@@ -1,0 +1,1 @@
+"""Messages, and the QUIC adapter that carries them."""

@@ -1,0 +1,1 @@
+"""Compiled levels, and the verified container that carries them."""

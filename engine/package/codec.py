@@ -1,0 +1,196 @@
+"""Levels to and from `.sfpak` bytes. Packages come from strangers, so every index and number is checked."""
+
+import hashlib
+import io
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from PIL import Image
+
+from engine import limits
+from engine.arrays import Array, joined, starts_of
+from engine.collision.effects import EFFECT, RING, SOLID
+from engine.collision.world import CONVEX, World, world_of
+from engine.errors import StudioError, file_error
+from engine.movement.profile import Profile
+from engine.navigation.graph import CELL, LINK, LINK_NAMES, Graph, floors_of, graph_of
+from engine.package.container import MANIFEST, DamagedError, pack, unpack
+from engine.package.level import VERTEX, Atlas, Level, Marker, Material, Pass, Scenery, Sun, SurfaceMesh, surface_mesh
+
+FORMAT = 1
+
+_MESH = np.dtype([("vertices", "<u4"), ("triangles", "<u4", len(Pass))])
+_TABLES: dict[str, np.dtype] = {
+    "surfaces/meshes.bin": _MESH,
+    "surfaces/vertices.bin": VERTEX,
+    "surfaces/triangles.bin": np.dtype(("<u4", 3)),
+    "collision/convexes.bin": CONVEX,
+    "collision/planes.bin": np.dtype(("<f8", 4)),
+    "collision/triangles.bin": np.dtype(("<f4", (3, 3))),
+    "collision/effects.bin": EFFECT,
+    "navigation/cells.bin": CELL,
+    "navigation/corners.bin": np.dtype(("<f8", 3)),
+    "navigation/links.bin": LINK,
+}
+_LARGEST_NUMBER = 1e9
+
+
+class _Hashes(msgspec.Struct):
+    geometry_hash: str
+    gameplay_fingerprint: str
+
+
+class _Description(msgspec.Struct):
+    name: str
+    contents: dict[str, int]
+    profile: Profile
+    markers: tuple[Marker, ...]
+    materials: Annotated[tuple[Material, ...], msgspec.Meta(max_length=65536)]
+    sun: Sun
+    atlas_side: Annotated[int, msgspec.Meta(ge=1, le=2048)]
+    atlas_layers: Annotated[int, msgspec.Meta(ge=1, le=limits.ATLAS_LAYERS)]
+
+
+def _layer_name(index: int) -> str:
+    return f"atlas/{index:04}.png"
+
+
+def encode_level(level: Level) -> bytes:
+    scenery, world, graph = level.scenery, level.world, level.graph
+    shown = [mesh.triangles[: mesh.pass_starts[Pass.UNSEEN]] for mesh in scenery.meshes]
+    meshes = np.zeros(len(shown), _MESH)
+    for entry, mesh in zip(meshes, scenery.meshes):
+        entry["vertices"] = len(mesh.vertices)
+        entry["triangles"][: Pass.UNSEEN] = np.diff(mesh.pass_starts)[: Pass.UNSEEN]
+    tables = (
+        [meshes],
+        [mesh.vertices for mesh in scenery.meshes],
+        shown,
+        *([table] for table in (world.convexes, world.planes, world.triangles, world.effects)),
+        *([table] for table in (graph.floors.cells, graph.floors.corners, graph.links)),
+    )
+    members = {name: b"".join(part.tobytes() for part in parts) for name, parts in zip(_TABLES, tables, strict=True)}
+    members |= {_layer_name(index): layer for index, layer in enumerate(scenery.atlas.layers)}
+    description = _Description(
+        level.name.encode(errors="replace").decode(),
+        level.contents,
+        level.profile,
+        level.markers,
+        scenery.materials,
+        scenery.sun,
+        scenery.atlas.side,
+        len(scenery.atlas.layers),
+    )
+    members["level.json"] = msgspec.json.encode(description)
+    hashes = _Hashes(level.geometry_hash, level.gameplay_fingerprint)
+    return pack(members, FORMAT, msgspec.structs.asdict(hashes))
+
+
+def _require(sound: object, what: str) -> None:
+    if not sound:
+        raise DamagedError(f"it is not a valid package: {what}")
+
+
+def _all_within(values: Array, low: float, high: float) -> bool:
+    return values.size == 0 or bool(low <= values.min() and values.max() <= high)  # NaN fails both.
+
+
+def _table(members: dict[str, bytes], name: str) -> Array:
+    dtype = _TABLES[name]
+    _require(name in members and len(members[name]) % dtype.itemsize == 0, f"{name} is missing or cut short")
+    table = joined([members[name]], dtype.base, *dtype.shape)
+    for column in [table[field] for field in dtype.names] if dtype.names else [table]:
+        if column.dtype.kind == "f":
+            _require(_all_within(column, -_LARGEST_NUMBER, _LARGEST_NUMBER), f"{name} holds an impossible number")
+    return table
+
+
+def _runs_tile(runs: Array, total: int, shortest: int) -> bool:
+    """Whether runs of `first` to `end` follow one another through a table, with none too short."""
+    edges = np.append(runs["first"], total).astype(np.int64)
+    return bool(edges[0] == 0 and (runs["end"] == edges[1:]).all() and (np.diff(edges) >= shortest).all())
+
+
+def _meshes(members: dict[str, bytes], materials: int) -> tuple[SurfaceMesh, ...]:
+    meshes, vertices, triangles = (_table(members, name) for name in _TABLES if name.startswith("surfaces/"))
+    counts = meshes["triangles"].sum(axis=1, dtype=np.int64)
+    _require(
+        meshes["vertices"].sum(dtype=np.int64) == len(vertices) and counts.sum() == len(triangles),
+        "meshes do not add up",
+    )
+    _require(_all_within(vertices["role"], 0, materials - 1), "a vertex has no material")
+    found = []
+    for entry, own, faces in zip(meshes, pairwise(starts_of(meshes["vertices"])), pairwise(starts_of(counts))):
+        mesh = surface_mesh(vertices[slice(*own)], triangles[slice(*faces)], starts_of(entry["triangles"]))
+        _require(_all_within(mesh.triangles, 0, len(mesh.vertices) - 1), "a triangle has no vertex")
+        found.append(mesh)
+    return tuple(found)
+
+
+def _atlas(members: dict[str, bytes], description: _Description) -> Atlas:
+    side, layers = (
+        description.atlas_side,
+        tuple(members.get(_layer_name(i), b"") for i in range(description.atlas_layers)),
+    )
+    _require(side * side * 4 * len(layers) <= limits.ATLAS_BYTES, "the atlas is too large")
+    _require(all(material.layer < len(layers) for material in description.materials), "a material has no layer")
+    for layer in layers:
+        try:
+            with Image.open(io.BytesIO(layer), formats=["PNG"]) as image:
+                _require(image.size == (side, side) and image.mode == "RGBA", "an atlas layer has the wrong shape")
+                image.verify()
+        except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+            raise DamagedError("it is not a valid package: an atlas layer is not a PNG image") from error
+    return Atlas(side, layers)
+
+
+def _world(members: dict[str, bytes]) -> World:
+    convexes, planes, triangles, effects = (_table(members, name) for name in _TABLES if name.startswith("collision/"))
+    _require(_runs_tile(convexes, len(planes), 4), "a solid has no planes")
+    _require(_all_within(np.linalg.norm(planes[:, :3], axis=1), 0.999, 1.001), "a plane has no direction")
+    _require(_all_within(convexes["effect"], SOLID, len(effects) - 1), "a volume has no effect")
+    _require(_all_within(effects["kind"], 0, RING), "an effect is of an unknown kind")
+    return world_of(convexes, planes, triangles, effects)
+
+
+def _graph(members: dict[str, bytes]) -> Graph:
+    cells, corners, links = (_table(members, name) for name in _TABLES if name.startswith("navigation/"))
+    _require(_runs_tile(cells, len(corners), 3), "a cell has no corners")
+    _require(all(_all_within(links[end], 0, len(cells) - 1) for end in ("source", "target")), "a link has no cell")
+    _require((np.diff(links["source"]) >= 0).all(), "links are out of order")
+    _require(_all_within(links["kind"], 0, len(LINK_NAMES) - 1), "a link is of an unknown kind")
+    return graph_of(floors_of(cells, corners), links)
+
+
+def decode_level(data: bytes) -> Level:
+    members = unpack(data, FORMAT)
+    try:
+        hashes = msgspec.json.decode(members[MANIFEST], type=_Hashes)
+        about = msgspec.json.decode(members.get("level.json", b""), type=_Description)
+    except ValueError as error:
+        raise DamagedError(f"it is not a valid package: {error}") from error
+    scenery = Scenery(_meshes(members, len(about.materials)), about.materials, _atlas(members, about), about.sun)
+    return Level(
+        about.name,
+        about.profile,
+        about.markers,
+        scenery,
+        _world(members),
+        _graph(members),
+        hashes.geometry_hash,
+        hashes.gameplay_fingerprint,
+        about.contents,
+    )
+
+
+def read_package(path: Path) -> tuple[Level, str]:
+    """A checked level, and its package hash."""
+    try:
+        limits.require_at_most(path.stat().st_size, limits.PACKAGE_BYTES, "bytes")
+        data = path.read_bytes()
+        return decode_level(data), hashlib.sha256(data).hexdigest()
+    except StudioError as error:
+        raise type(error)(str(file_error(path, error))) from error

@@ -1,0 +1,1 @@
+"""The offscreen Vulkan renderer."""

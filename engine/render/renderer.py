@@ -1,0 +1,130 @@
+"""Draws frames offscreen and reads them back."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import vulkan as vk
+
+from engine.arrays import Array
+from engine.errors import StudioError
+from engine.package.level import Pass, Sun
+from engine.render.camera import direction_of
+from engine.render.frame import Frame
+from engine.render.gpu import Buffer, Gpu
+from engine.render.material_store import MaterialStore
+from engine.render.mesh_store import MeshStore
+from engine.render.pipelines import FRAME_BINDING, Pipelines, Style
+from engine.render.shadows import ShadowMap
+from engine.render.sketch import Sketch
+from engine.render.targets import Target
+
+_HAZE = 1 / 2500
+"""The inverse of the distance at which half of what is seen is haze."""
+_OPACITY_BEHIND_WALLS = 0.3
+
+
+class Renderer:
+    """Use it from one thread, and close it. `engine.render.driver.open_renderer` makes one."""
+
+    def __init__(self, gpu: Gpu) -> None:
+        self.gpu, self._pipelines = gpu, Pipelines(gpu)
+        self._meshes, self._materials = MeshStore(gpu), MaterialStore(gpu, self._pipelines)
+        self._shadows = ShadowMap(gpu, self._pipelines)
+        self._constants = gpu.buffer(52 * 4, vk.VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, mapped=True)
+        self._pipelines.point(FRAME_BINDING, self._constants)
+        self._targets: dict[bool, Target] = {}
+        self._sketches: dict[int, tuple[Array, Buffer]] = {}
+
+    def draw(self, frame: Frame) -> Array:
+        """Rows of blue, green, red and alpha bytes."""
+        if not all(0 < side <= self.gpu.largest_image for side in frame.size):
+            raise StudioError(f"a picture's sides must be from 1 to {self.gpu.largest_image:,} pixels")
+        frame = replace(frame, sketches=tuple(sketch for sketch in frame.sketches if len(sketch.vertices)))
+        try:
+            target = self._prepare(frame)
+            with self.gpu.recording() as commands:
+                self._pipelines.bind_set(commands)
+                self._shadows.refresh(commands, self._meshes)
+                with target.drawing(commands):
+                    self._record(commands, frame)
+        except vk.VkError as error:
+            raise StudioError(f"Vulkan could not draw the picture ({type(error).__name__})") from error
+        return target.pixels()
+
+    def _prepare(self, frame: Frame) -> Target:
+        camera, scenery, sun = frame.camera, frame.scenery, frame.scenery.sun if frame.scenery else Sun()
+        changed = self._meshes.hold(scenery.meshes if scenery else ())
+        if scenery:
+            self._materials.hold(scenery.materials, scenery.atlas)
+        self._meshes.begin_frame()
+        self._shadows.aim(sun, camera, self._meshes.boxes, changed)
+        self._hold_sketches(frame.sketches)
+        right, up, forward = camera.axes
+        half_width, half_height = (0, 0) if camera.span else camera.half_extents(frame.size)
+        constants = [
+            *camera.projection(frame.size).T,
+            *self._shadows.matrix.T,
+            (*camera.position, frame.grid),
+            (*direction_of(sun.yaw, sun.elevation), self._shadows.texel),
+            (*right * half_width, 0),
+            (*up * half_height, 0),
+            (*forward, 0 if camera.span else _HAZE),
+        ]
+        self._constants.write(np.array(constants, "<f4"))
+        if frame.draft in self._targets and self._targets[frame.draft].size != frame.size:
+            self._targets.pop(frame.draft).free()
+        if frame.draft not in self._targets:
+            self._targets[frame.draft] = Target(self.gpu, frame.size, frame.draft)
+        return self._targets[frame.draft]
+
+    def _hold_sketches(self, sketches: tuple[Sketch, ...]) -> None:
+        wanted = {id(sketch.vertices): sketch.vertices for sketch in sketches}
+        self.gpu.free(*(self._sketches.pop(key)[1] for key in self._sketches.keys() - wanted.keys()))
+        for key in wanted.keys() - self._sketches.keys():  # Keeping the array keeps its id from being used again.
+            self._sketches[key] = wanted[key], self.gpu.buffer_of(wanted[key], vk.VK_BUFFER_USAGE_VERTEX_BUFFER_BIT)
+
+    def _record(self, commands: Any, frame: Frame) -> None:
+        boxes, grid = self._meshes.boxes, frame.grid > 0
+        seen = np.flatnonzero(frame.camera.sees(boxes, frame.size))
+        gaps = np.clip(frame.camera.position, boxes[seen, 0], boxes[seen, 1]) - frame.camera.position
+        nearest_first = seen[np.argsort(np.linalg.norm(gaps, axis=1))]
+
+        def surfaces(drawn_in: Pass) -> None:
+            solid = drawn_in in (Pass.OPAQUE, Pass.CUTOUT)
+            if len(chosen := self._meshes.with_triangles(nearest_first if solid else nearest_first[::-1], drawn_in)):
+                style = Style(
+                    "surface", frame.draft, grid and solid, drawn_in, False, not solid, solid, drawn_in != Pass.LIQUID
+                )
+                self._pipelines.bind(commands, style)
+                self._meshes.draw(commands, chosen, drawn_in)
+
+        surfaces(Pass.OPAQUE)
+        surfaces(Pass.CUTOUT)
+        self._pipelines.bind(commands, Style("sky", frame.draft, grid and not frame.camera.span))
+        vk.vkCmdDraw(commands, 3, 1, 0, 0)
+        self._draw_sketches(commands, frame, solid=True)
+        surfaces(Pass.LIQUID)
+        if frame.show_unseen:
+            surfaces(Pass.UNSEEN)
+        self._draw_sketches(commands, frame, solid=False)
+
+    def _draw_sketches(self, commands: Any, frame: Frame, solid: bool) -> None:
+        for sketch in (sketch for sketch in frame.sketches if sketch.solid == solid):
+            vk.vkCmdBindVertexBuffers(commands, 0, 1, [self._sketches[id(sketch.vertices)][1].handle], [0])
+            for behind in (True, False) if sketch.through_walls else (False,):
+                style = Style(
+                    "sketch",
+                    frame.draft,
+                    lines=sketch.lines,
+                    blended=True,
+                    writes_depth=solid and not behind,
+                    behind=behind,
+                )
+                self._pipelines.bind(commands, style)
+                self._pipelines.push(commands, *sketch.offset, _OPACITY_BEHIND_WALLS if behind else 1.0)
+                vk.vkCmdDraw(commands, len(sketch.vertices), 1, 0, 0)
+
+    def close(self) -> None:
+        for owner in (self._shadows, self._materials, self._pipelines, self.gpu):
+            owner.close()

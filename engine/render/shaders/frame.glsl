@@ -1,0 +1,27 @@
+layout(constant_id = 0) const bool DRAFT = false;
+layout(constant_id = 1) const bool GRID = false;
+
+layout(set = 0, binding = 0) uniform Frame {
+    mat4 projection;  // From offsets from the eye.
+    mat4 to_shadow;
+    vec4 eye_and_grid;
+    vec4 sun_and_texel;  // Toward the sun, and the width of a shadow texel in world units.
+    vec4 right;  // With up and forward, the ray through a pixel.
+    vec4 up;
+    vec4 forward_and_fog;
+};
+
+const vec3 HORIZON = vec3(0.62, 0.70, 0.80);
+
+// The target is not an sRGB format, whose blending is slow on software drivers.
+vec3 encoded(vec3 light) {
+    vec3 root = sqrt(light);
+    return DRAFT ? root * (1.14 - 0.14 * root) : pow(light, vec3(1.0 / 2.2));
+}
+
+// How much of a pixel the lines of a grid cover. Lines fade out before they crowd.
+float grid_lines(vec3 position, vec3 pixel_size, vec3 weights, float pitch) {
+    vec3 to_line = abs(fract(position / pitch + 0.5) - 0.5) * pitch / pixel_size;
+    vec3 cover = clamp(1.0 - to_line, 0.0, 1.0) * clamp(pitch / pixel_size * 0.12 - 0.4, 0.0, 1.0) * weights;
+    return max(cover.x, max(cover.y, cover.z));
+}

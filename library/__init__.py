@@ -1,0 +1,1 @@
+"""Documents, projects and the files that hold them."""

@@ -1,0 +1,1 @@
+"""Map Studio: edits, mouse tools and their panel."""

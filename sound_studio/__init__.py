@@ -1,0 +1,1 @@
+"""Reserved for the Sound Studio panel; import contracts already place it."""

@@ -1,0 +1,1 @@
+"""The shell: main window, command line, playtest launcher and starter content."""

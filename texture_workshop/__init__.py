@@ -1,0 +1,1 @@
+"""Reserved for the Texture Workshop panel; import contracts already place it."""
