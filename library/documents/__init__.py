@@ -1,0 +1,1 @@
+"""Immutable map documents, their history and their text form."""

@@ -1,0 +1,73 @@
+"""What must hold of a document's objects, whether they were read from a file or made by an edit."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from engine import limits
+from engine.errors import StudioError
+from engine.geometry.brushes import FAULTS
+from library.documents.faces import face_table, solids_of
+from library.documents.meshes import mesh_data, require_in_range, require_sound
+from library.documents.objects import Brush, Group, MapObject, Mesh, Patch, Point, Rings
+
+_LARGEST_PATCH = 255
+
+
+class UnsoundError(StudioError):
+    def __init__(self, key: int, cause: object) -> None:
+        super().__init__(f"object {key}: {cause}")
+        self.key = key
+
+
+def require_patch_shape(rows: int, columns: int) -> None:
+    if not all(3 <= count <= _LARGEST_PATCH and count % 2 for count in (rows, columns)):
+        raise StudioError(
+            f"a patch needs odd numbers of rows and columns from 3 to {_LARGEST_PATCH}, not {rows}×{columns}"
+        )
+
+
+def _require_sound(item: MapObject) -> None:
+    match item:
+        case Brush():
+            limits.require_at_most(len(item.faces.roles), limits.BRUSH_FACES, "faces")
+        case Patch():
+            for row in item.controls or [()]:
+                require_patch_shape(len(item.controls), len(row) if len(row) == len(item.controls[0]) else 0)
+            require_in_range(np.array(item.controls))
+        case Mesh():
+            mesh = mesh_data(item.blob)
+            require_sound(mesh, len(item.roles))
+            require_in_range(np.array([mesh.positions.min(axis=0), mesh.positions.max(axis=0)]) + item.position)
+        case Rings():
+            require_in_range(np.array(item.centres))
+        case Point():
+            require_in_range(np.array(item.position))
+
+
+def require_sound_objects(objects: Mapping[int, MapObject]) -> None:
+    for key, item in objects.items():
+        try:
+            _require_sound(item)
+        except StudioError as error:
+            raise UnsoundError(key, error) from error
+    brushes = {key: item.faces for key, item in objects.items() if isinstance(item, Brush)}
+    limits.require_at_most(len(brushes), limits.BRUSHES, "brushes")
+    keys, faces = list(brushes), list(brushes.values())
+    solids = solids_of(faces)
+    for index in np.flatnonzero(solids.faults)[:1]:
+        raise UnsoundError(keys[index], f"the brush is not a solid: {FAULTS[solids.faults[index]]}")
+    for face in np.flatnonzero((face_table(faces)["scale"] == 0).any(axis=1))[:1]:
+        raise UnsoundError(keys[np.searchsorted(solids.face_starts, face, "right") - 1], "a texture's scale is zero")
+
+
+def require_sound_groups(objects: Mapping[int, MapObject]) -> None:
+    rooted = {0}
+    for key, item in objects.items():
+        trail, parent = {key}, item.parent
+        while parent not in rooted:
+            if parent in trail or not isinstance(objects.get(parent), Group):
+                raise UnsoundError(key, f"its parent, {parent}, is not a group that can hold it")
+            trail.add(parent)
+            parent = objects[parent].parent
+        rooted |= trail - {key}

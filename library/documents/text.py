@@ -1,0 +1,91 @@
+"""The `.sfmap` format: a header line, then one line of JSON for each role and each object, in order of id."""
+
+import functools
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from engine.errors import StudioError, file_error
+from library.documents.faces import FACE_NUMBERS, Faces
+from library.documents.map import MapDocument, Settings
+from library.documents.objects import MapObject, Role
+from library.documents.soundness import UnsoundError, require_sound_groups, require_sound_objects
+from library.storage.blobs import Blob
+
+FORMAT = 1
+_SIGNATURE = "sfmap"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Faces):
+        rows = np.frombuffer(value.packed, "<f8").reshape(-1, FACE_NUMBERS).tolist()
+        return [[role, *numbers] for role, numbers in zip(value.roles, rows)]
+    return value.digest
+
+
+def _line(label: object, value: msgspec.Struct) -> bytes:
+    try:
+        text = msgspec.json.encode(value, enc_hook=_plain)
+    except UnicodeEncodeError:  # Imported text that is not UTF-8, which the standard library can write as escapes.
+        text = json.dumps(msgspec.to_builtins(value, enc_hook=_plain), separators=(",", ":")).encode()
+    return b"%s %s\n" % (str(label).encode(), text)
+
+
+def encode_map(document: MapDocument) -> bytes:
+    lines = [f"{_SIGNATURE} {FORMAT}\n".encode(), _line("settings", document.settings)]
+    lines += [_line("role", role) for role in document.roles]
+    return b"".join(lines + [_line(key, item) for key, item in document.objects.items()])
+
+
+def _rich(kind: type, value: Any, get_blob: Callable[[str], Blob]) -> Any:
+    if kind is Blob:
+        return get_blob(str(value))
+    roles, numbers = tuple(face[0] for face in value), np.array([face[1:] for face in value], "<f8")
+    if numbers.shape != (len(roles), FACE_NUMBERS) or not all(isinstance(role, str) for role in roles):
+        raise ValueError(f"a face is a role and {FACE_NUMBERS} numbers")
+    if not np.abs(numbers).max() < 1e12:
+        raise ValueError("a face holds an impossible number")
+    return Faces(roles, numbers.tobytes())
+
+
+def _parsed(text: str) -> Any:
+    if "\\ud" in text or not text.isascii():
+        return json.loads(text)
+    return msgspec.json.decode(text)
+
+
+def decode_map(data: bytes, get_blob: Callable[[str], Blob], source: object) -> MapDocument:
+    """`source` names the file in errors."""
+    lines = data.decode("utf-8-sig", "surrogateescape").split("\n")
+    signature, _, version = lines[0].strip().partition(" ")
+    if signature != _SIGNATURE or not version.isdecimal():
+        raise file_error(str(source), "it is not a SHADOWFRAG map", 1)
+    if int(version) > FORMAT:
+        raise file_error(str(source), f"its format, {version}, is newer than this program's, {FORMAT}", 1)
+    convert = functools.partial(msgspec.convert, dec_hook=functools.partial(_rich, get_blob=functools.cache(get_blob)))
+    document, roles, objects, line_of = MapDocument(), [], {}, {}
+    for number, line in enumerate(lines[1:], start=2):
+        label, _, text = line.strip().partition(" ")
+        try:
+            if label == "settings":
+                document = replace(document, settings=convert(_parsed(text), Settings))
+            elif label == "role":
+                roles.append(convert(_parsed(text), Role))
+            elif label.isdecimal() and 0 < int(label) < 1 << 62 and int(label) not in objects:
+                objects[int(label)], line_of[int(label)] = convert(_parsed(text), MapObject), number
+            elif label.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+                raise StudioError("it holds an unresolved merge conflict")
+            elif label:
+                raise StudioError(f"expected 'settings', 'role' or a new object id, and found {label[:40]!r}")
+        except (StudioError, ValueError, LookupError, RecursionError) as error:
+            raise file_error(str(source), error, number) from error
+    try:
+        require_sound_objects(objects)
+        require_sound_groups(objects)
+    except StudioError as error:
+        raise file_error(str(source), error, line_of[error.key] if isinstance(error, UnsoundError) else None) from error
+    return document.with_roles(roles).updated(objects)

@@ -1,0 +1,127 @@
+"""glTF scenes, read by trimesh, with every node's transform applied."""
+
+import io
+import json
+import logging
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+
+from engine import limits
+from engine.arrays import Array, as_vec, unit
+from engine.errors import StudioError
+from library.documents.meshes import MeshData
+from library.documents.objects import Role, Surface
+from library.importers.side_files import read_side_file
+from library.storage.blobs import Blob
+
+_UNREADABLE = {
+    "KHR_draco_mesh_compression",
+    "EXT_meshopt_compression",
+    "KHR_meshopt_compression",
+    "EXT_mesh_gpu_instancing",
+}
+
+
+def _header(data: bytes) -> dict[str, Any]:
+    if data.startswith(b"glTF"):
+        total, size = struct.unpack_from("<II", data, 8)
+        if total > len(data):
+            raise StudioError("it is cut short")
+        data = data[20 : 20 + size]
+    header: dict[str, Any] = json.loads(data)
+    for extension in _UNREADABLE.intersection(header.get("extensionsUsed", ())):
+        raise StudioError(f"it uses {extension}, which cannot be read: export it without")
+    accessors = header.get("accessors", [])
+    for primitive in (primitive for mesh in header.get("meshes", ()) for primitive in mesh["primitives"]):
+        positions = accessors[primitive["attributes"]["POSITION"]]
+        if "sparse" in positions or "bufferView" not in positions:
+            raise StudioError("it stores positions in a sparse accessor, which cannot be read")
+    limits.require_at_most(
+        max((accessor["count"] for accessor in accessors), default=0) // 3, limits.TRIANGLES, "triangles"
+    )
+    return header
+
+
+def _side_files(header: dict[str, Any], folder: Path, notes: list[str]) -> dict[str, bytes]:
+    files = {}
+    for kind in ("buffers", "images"):
+        for uri in (
+            entry["uri"] for entry in header.get(kind, ()) if not entry.get("uri", "data:").startswith("data:")
+        ):
+            try:
+                files[uri] = files[unquote(uri)] = read_side_file(folder, unquote(uri))
+            except StudioError as error:
+                if kind == "buffers":
+                    raise
+                notes.append(f"an image is replaced by a stand-in: {error}")
+    return files
+
+
+def _role_of(material: Any, taken: set[str]) -> Role:
+    name = wanted = getattr(material, "name", None) or "surface"
+    while name in taken:
+        name = f"{wanted} {len(taken)}" if name == wanted else name + "'"
+    picture, factor = getattr(material, "baseColorTexture", None), getattr(material, "baseColorFactor", None)
+    image = None
+    if picture is not None:
+        limits.require_at_most(max(picture.size), limits.IMAGE_SIDE, "pixels on an image's side")
+        encoded = io.BytesIO()
+        (picture.convert("RGB") if picture.mode == "CMYK" else picture).save(encoded, "PNG", compress_level=1)
+        image = Blob(encoded.getvalue())
+    surface: Surface = "opaque" if getattr(material, "alphaMode", None) in (None, "OPAQUE") else "cutout"
+    return Role(name, surface, image, tint=None if factor is None else as_vec(factor[:3] / 255))
+
+
+def _placed(geometry: Any, transform: Array, two_sided: bool) -> MeshData:
+    linear, triangles = transform[:3, :3], np.asarray(geometry.faces)
+    positions = np.asarray(geometry.vertices) @ linear.T + transform[:3, 3]
+    given = geometry._cache["vertex_normals"]  # Asking by name would invent smooth normals for a flat-shaded mesh.
+    normals = np.zeros_like(positions) if given is None else unit(np.nan_to_num(given) @ np.linalg.pinv(linear))
+    uvs = getattr(geometry.visual, "uv", None)
+    uvs = np.full((len(positions), 2), np.nan) if uvs is None else np.asarray(uvs) * (1, -1) + (0, 1)
+    if np.linalg.det(linear) < 0:
+        triangles = triangles[:, ::-1]
+    if two_sided:
+        triangles = np.concatenate([triangles, triangles[:, ::-1] + len(positions)])
+        positions, normals, uvs = np.tile(positions, (2, 1)), np.concatenate([normals, -normals]), np.tile(uvs, (2, 1))
+    return MeshData(positions, normals, uvs, triangles, np.zeros(len(triangles), np.int64))
+
+
+def read_gltf(data: bytes, path: Path, notes: list[str]) -> Iterator[tuple[str, MeshData, Role]]:
+    """Each placed mesh, with its node's name."""
+    import trimesh
+
+    logging.getLogger("trimesh").setLevel(logging.CRITICAL)
+    try:
+        files = _side_files(_header(data), path.parent, notes)
+        kind = "glb" if data.startswith(b"glTF") else "gltf"
+        stream = io.BytesIO(data.removeprefix(b"\xef\xbb\xbf"))
+        scene = trimesh.load_scene(stream, kind, resolver=trimesh.resolvers.ZipResolver(files), process=False)
+        placed = [(str(node), *scene.graph[node]) for node in scene.graph.nodes_geometry]
+    except StudioError:
+        raise
+    except Exception as error:  # trimesh reports a malformed file with whatever its parser trips on.
+        raise StudioError(f"it is not valid glTF ({type(error).__name__}: {error})") from error
+    meshes = [
+        (transform, name, scene.geometry[name])
+        for _, transform, name in placed
+        if len(getattr(scene.geometry[name], "faces", ()))
+    ]
+    limits.require_at_most(sum(len(mesh.faces) for _, _, mesh in meshes), limits.TRIANGLES, "triangles")
+    roles: dict[int, Role] = {}
+    for transform, name, mesh in meshes:
+        material = getattr(mesh.visual, "material", None)
+        if id(material) not in roles:
+            roles[id(material)] = _role_of(material, {role.name for role in roles.values()})
+        if not np.isfinite(transform).all():
+            raise StudioError("a node's transform is NaN or infinite")
+        yield (
+            str(name),
+            _placed(mesh, np.asarray(transform), bool(getattr(material, "doubleSided", False))),
+            roles[id(material)],
+        )

@@ -1,0 +1,1 @@
+"""Quake-family `.map` files."""

@@ -1,0 +1,1 @@
+"""Projects, and the documents that are open in them."""

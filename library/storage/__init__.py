@@ -1,0 +1,1 @@
+"""The one layer through which files are written."""

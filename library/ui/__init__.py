@@ -1,0 +1,1 @@
+"""Widgets and conventions that the panels share."""
