@@ -1,0 +1,1 @@
+"""Validators, one to a module."""

@@ -1,0 +1,1 @@
+"""Builds the walk graph from the solids that the controller collides with."""

@@ -1,0 +1,248 @@
+"""Finds the cells of one chunk.
+
+Each solid is grown by the hull, exactly as the controller grows it. The faces of the grown solid that are gentle
+enough to stand on, less every other grown solid and volume, are the places where the feet can rest.
+
+Inside a smooth mesh, such as terrain, growing would only make slivers. There a triangle is a cell as it stands,
+and its neighbours cut it only where they rise more than a step above it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array, Record, Vec, triangle_normals, unit
+from engine.collision.bevels import TRIANGLE_PLANES
+from engine.collision.effects import SOLID
+from engine.collision.nearby import SKIN, hull_reach, planes_of
+from engine.collision.world import World
+from engine.geometry.boxtree import first_touching, next_touching
+from engine.geometry.carving import Carving, begin_carving, carve_next, set_cutter
+from engine.geometry.polygons import bounds_of, clip, face_of, height_range, is_thinner
+from engine.geometry.vectors import (
+    UP,
+    add,
+    along,
+    boxes_touch,
+    cross,
+    dot,
+    flat_length,
+    load,
+    normalised,
+    plane_offset,
+    row,
+    scale,
+    set_plane,
+    set_row,
+    sub,
+)
+from engine.kernels import helper, kernel
+from engine.navigation.graph import CELL
+
+SLIVER = 0.002
+_WELD = 0.001
+_MOST_LIFT = 0.001
+
+_SHAPE = np.dtype(
+    [("box", "f8", (2, 3)), ("lift", "f8"), ("first", "i8"), ("end", "i8"), ("gentle", "?"), ("smooth", "?")],
+    align=True,
+)
+"""`first` and `end` are its grown planes, once they are needed. `lift` differs for every shape, so that of two
+floors at one height exactly one is on top."""
+
+
+class _Grown(NamedTuple):
+    shapes: Array
+    planes: Array
+    used: Array
+
+
+class _Output(NamedTuple):
+    cells: Array
+    corners: Array
+    count: Array
+
+
+def _smooth_triangles(triangles: Array, gentle: Array, upward: Array) -> Array:
+    """Which triangles have a gentle neighbour across every edge."""
+    bits = (triangles + np.float32(0)).view(np.uint32).astype(np.uint64)
+    corners = bits @ np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
+    corners ^= corners >> np.uint64(29)
+    corners = np.where(upward[:, None], corners, corners[:, ::-1])
+    following, mix = np.roll(corners, -1, axis=1), np.uint64(0xD6E8FEB86659FD93)
+    edges = np.append(np.sort((corners * mix + following)[gentle], axis=None), np.uint64(0))
+    reversed_edges = following * mix + corners
+    smooth: Array = gentle & (edges[np.searchsorted(edges[:-1], reversed_edges)] == reversed_edges).all(axis=1)
+    return smooth
+
+
+def _shapes_of(world: World, profile: Record) -> Array:
+    convexes = len(world.convexes)
+    shapes = np.zeros(convexes + len(world.triangles), _SHAPE)
+    leaves = world.tree[world.tree["item"] >= 0]
+    shapes["box"][leaves["item"]] = np.stack([leaves["low"], leaves["high"]], axis=1)
+    sizes = shapes["box"][:, 1] - shapes["box"][:, 0]
+    by_area = np.argsort(sizes[:, 0] * sizes[:, 2], kind="stable")  # The larger floor stays whole.
+    shapes["lift"][by_area] = np.linspace(0, _MOST_LIFT, len(shapes))
+    rise = unit(triangle_normals(world.triangles))[:, 1]
+    shapes["gentle"][convexes:] = gentle = np.abs(rise) >= profile["floor_normal"]
+    shapes["smooth"][convexes:] = _smooth_triangles(world.triangles, gentle, rise > 0)
+    return shapes
+
+
+def find_cells(world: World, low: Vec, high: Vec, profile: Record, work: Carving) -> tuple[Array, Array]:
+    """The cells between two corners, and their corners. `world` must hold all that comes within a hull of them."""
+    shapes = _shapes_of(world, profile)
+    planes = np.empty((len(world.planes) + TRIANGLE_PLANES * (len(world.triangles) + 2), 4))
+    grown, room = _Grown(shapes, planes, np.zeros(1, np.int64)), 8 * len(shapes) + 256
+    while True:
+        output = _Output(np.empty(room, CELL), np.empty((6 * room, 3)), np.zeros(1, np.int64))
+        _find_cells(world, low, high, profile, grown, work, output)
+        count = output.count[0]
+        if count <= room:
+            return output.cells[:count], output.corners[: output.cells[count - 1]["end"] if count else 0]
+        room *= 4
+
+
+@helper
+def _grow(world: World, item: int, profile: Record, grown: _Grown) -> None:
+    shape = grown.shapes[item]
+    if shape.end > 0:
+        return
+    own = grown.planes[grown.used[0] :]
+    first, end = planes_of(world, item, own)
+    source = world.planes if item < len(world.convexes) else own
+    for plane in range(first, end):
+        normal = row(source, plane)
+        reach = hull_reach(normal, profile.hull_radius, profile.hull_height) + SKIN + shape.lift * max(normal[1], 0.0)
+        set_plane(own, plane - first, normal, plane_offset(source, plane) + reach)
+    shape.first, shape.end = grown.used[0], grown.used[0] + end - first
+    grown.used[0] = shape.end
+
+
+@helper
+def _grown_box(shape: Record, profile: Record) -> tuple[Vec, Vec]:
+    wide = 1.04 * profile.hull_radius + 2 * SKIN
+    low = sub(row(shape.box, 0), (wide, profile.hull_height + 2 * SKIN, wide))
+    return low, add(row(shape.box, 1), (wide, 2 * SKIN, wide))
+
+
+@helper
+def _clear_of(triangle: Array, other: Array, distance: float) -> bool:
+    """Whether two triangles share a corner, or an edge of the first parts them by `distance` seen from above."""
+    for i in range(3):
+        for j in range(3):
+            if row(triangle, i) == row(other, j):
+                return True
+    for i in range(3):
+        corner = row(triangle, i)
+        outward = normalised(cross(sub(row(triangle, (i + 1) % 3), corner), UP))
+        if dot(outward, sub(row(triangle, (i + 2) % 3), corner)) > 0.0:
+            outward = scale(outward, -1.0)
+        if height_range(other, len(other), outward, dot(outward, corner))[0] > distance:
+            return True
+    return False
+
+
+@helper
+def _list_cutters(world: World, item: int, low: Vec, high: Vec, profile: Record, grown: _Grown, cutters: Array) -> int:
+    """The other shapes that may cover a floor inside a box."""
+    shape, first_triangle, count = grown.shapes[item], len(world.convexes), 0
+    wide = 1.04 * profile.hull_radius + 2 * SKIN
+    low, high = sub(low, (wide, 2 * SKIN, wide)), add(high, (wide, profile.hull_height + 2 * SKIN, wide))
+    leaf = first_touching(world.tree, low, high)
+    while leaf >= 0:
+        other_item = world.tree[leaf].item + 0
+        other, leaf = grown.shapes[other_item], next_touching(world.tree, leaf, low, high)
+        lenient = (shape.smooth and other.gentle) or (other.smooth and shape.gentle)
+        if other_item == item or (lenient and other.box[1, 1] - profile.step_height < low[1]):
+            continue
+        if lenient:
+            apart = wide if shape.smooth else 2 * wide
+            if _clear_of(world.triangles[item - first_triangle], world.triangles[other_item - first_triangle], apart):
+                continue
+        _grow(world, other_item, profile, grown)
+        other_low, other_high = _grown_box(other, profile)
+        set_cutter(cutters[count], other_low, other_high, other.first, other.end, profile.step_height * lenient)
+        count += 1
+    return count
+
+
+@helper
+def _emit(polygon: Array, count: int, normal: Vec, output: _Output) -> None:
+    index = output.count[0]
+    if index > len(output.cells):
+        return
+    first = output.cells[index - 1].end + 0 if index else 0
+    if index == len(output.cells) or first + count > len(output.corners):
+        output.count[0] = len(output.cells) + 1  # Asks for more room.
+        return
+    end = first
+    for i in range(count):
+        if flat_length(sub(row(polygon, i), row(polygon, (i + 1) % count))) > _WELD:
+            set_row(output.corners, end, row(polygon, i))
+            end += 1
+    if end - first >= 3:
+        cell = output.cells[index]
+        cell.first, cell.end, cell.base = first, end, dot(normal, row(polygon, 0)) / normal[1]
+        cell.slope_x, cell.slope_z = -normal[0] / normal[1], -normal[2] / normal[1]
+        output.count[0] += 1
+
+
+@helper
+def _clip_to_chunk(polygon: Array, count: int, low: Vec, high: Vec) -> int:
+    for normal, offset in (
+        ((1.0, 0.0, 0.0), high[0]),
+        ((-1.0, 0.0, 0.0), -low[0]),
+        ((0.0, 0.0, 1.0), high[2]),
+        ((0.0, 0.0, -1.0), -low[2]),
+    ):
+        count = clip(polygon, count, normal, offset, polygon)
+    return 0 if is_thinner(polygon, count, SLIVER) else count
+
+
+@helper
+def _carve_floor(count: int, normal: Vec, cutters: int, grown: _Grown, work: Carving, output: _Output) -> None:
+    depth = carve_next(work, begin_carving(work, count), grown.planes, cutters, SLIVER)
+    while depth > 0:
+        _emit(work.corners[depth - 1], work.pieces[depth - 1].count, normal, output)
+        depth = carve_next(work, depth - 1, grown.planes, cutters, SLIVER)
+
+
+@helper
+def _lifted_triangle(triangle: Array, profile: Record, polygon: Array) -> Vec:
+    """Writes a triangle at the height where the hull rests on it, and returns its upward normal."""
+    normal = normalised(cross(sub(row(triangle, 1), row(triangle, 0)), sub(row(triangle, 2), row(triangle, 0))))
+    lift = (profile.hull_radius * flat_length(normal) + SKIN) / abs(normal[1])
+    for i in range(3):
+        set_row(polygon, i if normal[1] > 0 else 2 - i, along(row(triangle, i), UP, lift))
+    return normal if normal[1] > 0 else scale(normal, -1.0)
+
+
+@kernel
+def _find_cells(
+    world: World, low: Vec, high: Vec, profile: Record, grown: _Grown, work: Carving, output: _Output
+) -> None:
+    polygon, first_triangle = work.corners[0], len(world.convexes)
+    for item in range(len(grown.shapes)):
+        shape = grown.shapes[item]
+        box_low, box_high = _grown_box(shape, profile)
+        if not boxes_touch(box_low, box_high, low, high):
+            continue
+        if item < first_triangle and world.convexes[item].effect != SOLID:
+            continue
+        if not shape.smooth:
+            _grow(world, item, profile, grown)
+        for plane in range(shape.first, shape.first + 1 if shape.smooth else shape.end):
+            if shape.smooth:
+                count, normal = 3, _lifted_triangle(world.triangles[item - first_triangle], profile, polygon)
+            else:
+                normal = load(grown.planes[plane])
+                if normal[1] < profile.floor_normal:
+                    continue
+                count = face_of(grown.planes, shape.first, shape.end, plane, polygon)
+            count = _clip_to_chunk(polygon, count, low, high)
+            if count > 0:
+                face_low, face_high = bounds_of(polygon, count)
+                cutters = _list_cutters(world, item, face_low, face_high, profile, grown, work.cutters)
+                _carve_floor(count, normal, cutters, grown, work, output)

@@ -1,0 +1,177 @@
+"""Finds where walking off an unjoined edge leads: down, over a kerb, or through a pad, rings or a teleporter.
+
+A wall and a clear fall are settled by the controller's own sweeps. Everything else is played out step by step.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from compiler.navigation.portals import write_link
+from engine.arrays import Array, Record, Vec, ranges
+from engine.collision.effects import KILL, SOLID
+from engine.collision.nearby import SKIN, Nearby
+from engine.collision.sweep import fits, sweep, touched_effect
+from engine.collision.world import World
+from engine.geometry.vectors import DOWN, UP, along, boxes_touch, cross, dot, load, normalised, scale, sub
+from engine.kernels import helper, kernel
+from engine.movement.profile import STEP_SECONDS, STEPS_PER_SECOND
+from engine.movement.quanta import read, write, yaw_toward
+from engine.movement.room import gather_around, rounded_clear
+from engine.movement.slide import ground_below
+from engine.movement.state import COMMAND, FULL_TILT, GROUNDED, QUANTA, STATE, TURN, Event
+from engine.movement.step import step
+from engine.navigation.graph import DROP, LINK, PAD, RING, TELEPORT, Floors, locate
+
+_SPACING = 4.0
+"""Between tries along one ledge."""
+_PAST_EDGE = 0.03
+_CREEP = FULL_TILT // 4
+_LONGEST_APPROACH = STEPS_PER_SECOND // 2
+_LONGEST_FLIGHT = 120 * STEPS_PER_SECOND
+_LONGEST_SLIDE = 6 * STEPS_PER_SECOND
+_LANDING_REACH = (0.1, 0.7, 0.1)
+_STEERING_TRIES = 8
+_PAD, _RING, _TELEPORT = Event.PAD.value, Event.RING.value, Event.TELEPORT.value
+
+_NOWHERE, _LANDED, _UNSURE, _LEFT_CHUNK, _FELL_BACK = range(5)
+
+
+class _Trial(NamedTuple):
+    state: Array
+    blank: Array
+    command: Array
+
+
+def ledge_tries(ledges: Array) -> Array:
+    """Ledges cut into equal pieces, each to be tried at its middle."""
+    spans = ledges["end"] - ledges["start"]
+    counts = np.ceil(np.linalg.norm(spans, axis=1) / _SPACING).astype(np.int64)
+    tries, pieces = np.repeat(ledges, counts), np.repeat(spans / counts[:, None], counts, axis=0)
+    tries["start"] += pieces * ranges(np.zeros_like(counts), counts)[:, None]
+    tries["end"] = tries["start"] + pieces
+    return tries
+
+
+def follow_ledges(
+    tries: Array, floors: Floors, world: World, low: Vec, high: Vec, profile: Record, near: Nearby
+) -> tuple[Array, Array]:
+    """The links that tries lead to, and the tries that need more of the world than lies between `low` and `high`."""
+    links, undecided = np.empty(len(tries) * _STEERING_TRIES, LINK), np.zeros(len(tries), bool)
+    trial = _Trial(np.zeros(1, STATE), np.zeros(1, STATE), np.zeros(1, COMMAND))
+    count = _follow(tries, floors, world, low, high, profile, near, trial, links, undecided)
+    return links[:count], tries[undecided]
+
+
+@helper
+def _look_over(world: World, edge: Vec, outward: Vec, profile: Record, near: Nearby) -> tuple[int, Vec]:
+    """Settles the plain cases."""
+    past, radius = along(edge, outward, _PAST_EDGE), profile.hull_radius
+    raised, ahead = along(past, UP, profile.step_height), scale(outward, radius)
+    gather_around(world, past, along(raised, outward, radius), (SKIN, SKIN, SKIN), profile, near)
+    if not fits(near, past):
+        if not fits(near, raised):
+            return _NOWHERE, past
+        over = along(raised, ahead, sweep(near, raised, ahead).fraction)
+        kerb, _ = ground_below(near, over, profile.step_height, profile.floor_normal)
+        return (_UNSURE if kerb else _NOWHERE), past
+    depth = past[1] - world.tree[0].low[1] + profile.hull_height
+    gather_around(world, past, along(past, DOWN, depth), (SKIN, SKIN, SKIN), profile, near)
+    hit = sweep(near, past, scale(DOWN, depth))
+    fall = depth * hit.fraction
+    effect = touched_effect(near, past, scale(DOWN, fall), np.int64(SOLID))  # type: ignore[arg-type]
+    if effect != SOLID:
+        return (_NOWHERE if world.effects[effect].kind == KILL else _UNSURE), past
+    if hit.fraction == 1.0:
+        return _NOWHERE, past
+    return (_LANDED if hit.normal[1] >= profile.floor_normal else _UNSURE), along(past, DOWN, fall)
+
+
+@helper
+def _stand_at(world: World, edge: Vec, outward: Vec, profile: Record, near: Nearby, trial: _Trial) -> bool:
+    """Puts the trial's player just inside an edge. A smooth cell may lie a little under the true floor."""
+    above = along(along(edge, outward, -2 * SKIN), UP, profile.step_height)
+    gather_around(world, above, along(above, DOWN, 2 * profile.step_height), (0.01, 0.01, 0.01), profile, near)
+    start = along(above, DOWN, profile.step_height)
+    if not fits(near, start) and fits(near, above):
+        start = ground_below(near, above, profile.step_height, profile.floor_normal)[1]
+    clear, start = rounded_clear(near, start)
+    trial.state[0] = trial.blank[0]
+    state = trial.state[0]
+    write(state.position, start)
+    state.stance, state.footing = GROUNDED, start[1] * QUANTA
+    return clear
+
+
+@helper
+def _play(
+    world: World, outward: Vec, steer: int, low: Vec, high: Vec, profile: Record, near: Nearby, trial: _Trial
+) -> tuple[int, int, float]:
+    """Creeps off the edge, and then lets go, or after a pad holds the direction `steer` if it is not negative.
+
+    Returns the outcome, the kind of link and the seconds taken.
+    """
+    state, command, kind = trial.state[0], trial.command[0], DROP
+    start, pad, bounded = read(state.position), 0, high[0] < 1e29
+    command.forward, command.yaw = _CREEP, yaw_toward(outward)
+    for steps in range(1, _LONGEST_FLIGHT):
+        footing = state.footing
+        step(state, command, world, profile, near)
+        position = read(state.position)
+        if not boxes_touch(position, position, low, high) or (bounded and state.touching):
+            return _LEFT_CHUNK, kind, 0.0
+        if state.events & _PAD:
+            if state.touching == pad:
+                return _FELL_BACK, kind, 0.0
+            kind, pad = max(kind, PAD), state.touching
+            command.forward, command.yaw = (FULL_TILT, steer * TURN // _STEERING_TRIES) if steer >= 0 else (0, 0)
+        elif state.events & (_RING | _TELEPORT):
+            kind, command.forward = max(kind, TELEPORT if state.events & _TELEPORT else RING), 0
+        elif kind == DROP and state.stance != GROUNDED:
+            command.forward = 0
+        if state.dead or (kind == DROP and steps > (_LONGEST_APPROACH if command.forward else _LONGEST_SLIDE)):
+            break
+        on_floor = state.stance == GROUNDED and (
+            abs(state.footing - state.position[1]) <= 8 or footing != state.footing
+        )
+        away = kind != DROP or command.forward == 0 or dot(sub(position, start), outward) > 2 * _PAST_EDGE
+        if on_floor and away and not state.touching:
+            return _LANDED, kind, steps * STEP_SECONDS
+    return _NOWHERE, kind, 0.0
+
+
+@kernel
+def _follow(
+    tries: Array,
+    floors: Floors,
+    world: World,
+    low: Vec,
+    high: Vec,
+    profile: Record,
+    near: Nearby,
+    trial: _Trial,
+    links: Array,
+    undecided: Array,
+) -> int:
+    count = 0
+    for index in range(len(tries)):
+        source, span = tries[index].source + 0, sub(load(tries[index].end), load(tries[index].start))
+        edge, outward = along(load(tries[index].start), span, 0.5), normalised(cross(span, UP))
+        look, landing = _look_over(world, edge, outward, profile, near)
+        outcome, kind, seconds = look, DROP, math.sqrt(2 * max(edge[1] - landing[1], 0.0) / profile.gravity)
+        for steer in range(-1, _STEERING_TRIES):
+            if look == _UNSURE and _stand_at(world, edge, outward, profile, near, trial):
+                outcome, kind, seconds = _play(world, outward, steer, low, high, profile, near, trial)
+                landing = read(trial.state[0].position)
+            if outcome == _LANDED and not boxes_touch(landing, landing, low, high):
+                outcome = _LEFT_CHUNK
+            undecided[index] = outcome == _LEFT_CHUNK
+            target = locate(floors, landing, _LANDING_REACH)[0] if outcome == _LANDED else -1
+            if target >= 0 and target != source:
+                count = write_link(links, count, source, target, edge, landing)
+                links[count - 1].kind, links[count - 1].seconds = kind, seconds
+            # A pad that throws straight up expects the player to steer off it.
+            if steer < 0 and not (kind == PAD and (outcome != _LANDED or landing[1] < edge[1] + profile.step_height)):
+                break
+    return count

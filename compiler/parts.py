@@ -1,0 +1,192 @@
+"""Cuts a document into parts: a brush, a patch, a ring, or a compact piece of a mesh.
+
+A part holds packed arrays and digests of them. It is made once for each version of an object, and the later stages
+join the parts that they need.
+"""
+
+import hashlib
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array, starts_of, triangle_normals, unit
+from engine.collision.bevels import bevel_brushes
+from engine.collision.effects import EFFECT, KILL, LAUNCH, RING, TELEPORT
+from engine.geometry.boxtree import clusters, triangle_boxes
+from engine.geometry.brushes import polyhedra_of
+from engine.geometry.patches import tessellate
+from engine.package.level import VERTEX, Pass
+from library.documents.faces import face_table, faces_through, solids_of
+from library.documents.meshes import MeshData, mesh_data
+from library.documents.objects import Brush, Kill, Launch, MapObject, Mesh, Patch, Rings, Teleport
+
+HIDES_NOTHING, HIDES_LIQUID, HIDES_ALL = range(3)
+
+DRAWN_FACE = np.dtype(
+    [
+        ("normal", "<f8", 3),
+        ("offset", "<f8"),
+        ("projection", "<f8", (2, 4)),
+        ("corners", "<i4"),
+        ("role", "<u2"),
+        ("in_repeats", "u1"),
+        ("drawn_in", "u1"),
+    ]
+)
+
+SUMMARY = np.dtype(
+    [
+        ("box", "<f8", (2, 3)),
+        ("look", "S16"),  # A digest of all that decides how the part is drawn.
+        ("shape", "S16"),  # A digest of its form and its collision alone.
+        ("owner", "<i8"),
+        ("weight", "<i4"),
+        ("hides", "u1"),
+        ("solid", "?"),
+        ("volume", "?"),
+        ("is_brush", "?"),
+    ]
+)
+
+_PIECE_TRIANGLES = 512
+_BALL = unit(np.array([(x, y, z) for x in (-1, 0, 1) for y in (-1, 0, 1) for z in (-1, 0, 1) if x or y or z], float))
+
+Styles = Mapping[str, tuple[int, Pass]]
+"""For each role, its index and its pass."""
+
+
+class Part(NamedTuple):
+    summary: bytes
+    faces: bytes = b""
+    corners: bytes = b""
+    planes: bytes = b""
+    """With bevels."""
+    effect: bytes = b""
+    vertices: bytes = b""
+    triangles: bytes = b""
+    passes: bytes = b""
+    collision: bytes = b""
+
+
+def _digest(*pieces: bytes) -> bytes:
+    return hashlib.sha256(b"".join(pieces)).digest()[:16]
+
+
+def _runs(table: Array, starts: Array) -> list[bytes]:
+    data, size = table.tobytes(), table[:1].nbytes
+    return [data[first * size : end * size] for first, end in pairwise(starts.tolist())]
+
+
+def _effect_row(effect: Kill | Launch | Teleport | None) -> bytes:
+    if effect is None:
+        return b""
+    row = np.zeros(1, EFFECT)
+    row["kind"] = {Kill: KILL, Launch: LAUNCH, Teleport: TELEPORT}[type(effect)]
+    for field in effect.__struct_fields__:
+        row[field] = getattr(effect, field)
+    return row.tobytes()
+
+
+def _brush_parts(brushes: Mapping[int, Brush], styles: Styles) -> list[Part]:
+    items = list(brushes.values())
+    table, solids = face_table([brush.faces for brush in items]), solids_of([brush.faces for brush in items])
+    face_counts, firsts = np.diff(solids.face_starts), solids.face_starts[:-1]
+    drawn = np.zeros(len(table), DRAWN_FACE)
+    drawn["normal"], drawn["offset"], drawn["corners"] = (
+        solids.planes[:, :3],
+        solids.planes[:, 3],
+        np.diff(solids.corner_starts),
+    )
+    drawn["projection"] = np.concatenate(
+        [table["axes"] / table["scale"][..., None], table["offset"][..., None]], axis=2
+    )
+    drawn["role"], passes = np.array([styles[role] for brush in items for role in brush.faces.roles]).T
+    passes[~np.repeat([brush.seen for brush in items], face_counts)] = Pass.UNSEEN
+    drawn["in_repeats"], drawn["drawn_in"] = table["in_repeats"] != 0, passes
+
+    has = {kind: np.logical_or.reduceat(passes == kind, firsts) for kind in Pass}
+    summary = np.zeros(len(items), SUMMARY)
+    summary["box"], summary["owner"], summary["weight"], summary["is_brush"] = (
+        solids.boxes,
+        list(brushes),
+        3 * face_counts,
+        True,
+    )
+    summary["hides"] = np.select([has[Pass.LIQUID], has[Pass.OPAQUE] & ~has[Pass.CUTOUT]], [HIDES_LIQUID, HIDES_ALL])
+    summary["volume"] = [brush.effect is not None for brush in items]
+    summary["solid"] = np.array([brush.solid for brush in items]) & ~summary["volume"]
+
+    faces, corners = _runs(drawn, solids.face_starts), _runs(solids.corners, solids.corner_starts[solids.face_starts])
+    planes, effects = _runs(*bevel_brushes(solids)), [_effect_row(brush.effect) for brush in items]
+    summary["look"] = [_digest(own) for own in faces]
+    summary["shape"] = [_digest(*own, bytes([brush.solid])) for *own, brush in zip(planes, effects, items)]
+    return [Part(*own) for own in zip(_runs(summary, np.arange(len(items) + 1)), faces, corners, planes, effects)]
+
+
+def _ring_parts(owner: int, rings: Rings) -> list[Part]:
+    centres = np.array(rings.centres, float)
+    across = unit(np.cross(_BALL, (0.36, 0.48, 0.8)))
+    ball = rings.radius * _BALL[:, None] + np.stack([0 * across, across, np.cross(_BALL, across)], axis=1)
+    solids = polyhedra_of((centres[:, None, None] + ball).reshape(-1, 3, 3), starts_of([len(ball)] * len(centres)))
+    effects = np.zeros(len(centres), EFFECT)
+    effects["kind"], effects["speed"], effects["centre"] = RING, rings.speed, centres
+    effects["target"], effects["back"] = np.vstack([centres[1:], centres[-1:]]), np.vstack([centres[:1], centres[:-1]])
+    parts = []
+    for box, planes, effect in zip(solids.boxes, _runs(*bevel_brushes(solids)), effects):
+        summary = np.zeros(1, SUMMARY)
+        summary["box"], summary["owner"], summary["volume"], summary["weight"] = box, owner, True, 20
+        summary["shape"] = _digest(planes, effect.tobytes())
+        parts.append(Part(summary.tobytes(), planes=planes, effect=effect.tobytes()))
+    return parts
+
+
+def _vertices_of(mesh: MeshData, chosen: Array, roles: Array) -> tuple[Array, Array]:
+    """Vertices and triangles for some of a mesh's triangles. Missing normals are flat, and missing UVs upright."""
+    corners = mesh.triangles[chosen].astype(np.int64)
+    positions, normals, uvs = mesh.positions[corners], mesh.normals[corners], mesh.uvs[corners]
+    no_normal, no_uv = ~normals.any(axis=2).all(axis=1), ~np.isfinite(uvs).all(axis=(1, 2))
+    vertices = np.zeros((len(chosen), 3), VERTEX)
+    normals[no_normal] = unit(triangle_normals(positions[no_normal]))[:, None]
+    uvs[no_uv] = positions[no_uv] @ faces_through(positions[no_uv], "").table["axes"].swapaxes(1, 2)
+    vertices["position"], vertices["uv"], vertices["in_repeats"] = positions, uvs.clip(-1e8, 1e8), ~no_uv[:, None]
+    vertices["normal"][..., :3], vertices["role"] = np.rint(np.nan_to_num(normals).clip(-1, 1) * 127), roles[:, None]
+    if no_normal.any() or no_uv.any():
+        return vertices.ravel(), np.arange(vertices.size).reshape(-1, 3)
+    _, firsts, shared = np.unique(corners << 16 | roles[:, None], return_index=True, return_inverse=True)
+    return vertices.ravel()[firsts], shared.reshape(-1, 3)
+
+
+def _mesh_parts(owner: int, mesh: MeshData, styles: Array, solid: bool) -> list[Part]:
+    corners = mesh.positions[mesh.triangles].astype("<f4") + np.float32(0)
+    boxes, parts = triangle_boxes(corners), []
+    for chosen in clusters(boxes, _PIECE_TRIANGLES) if len(boxes) else ():
+        roles, passes = styles[mesh.slots[chosen]].T
+        vertices, triangles = _vertices_of(mesh, chosen, roles)
+        drawn = vertices.tobytes(), triangles.astype("<u4").tobytes(), passes.astype("u1").tobytes()
+        shape = corners[chosen].tobytes()
+        summary = np.zeros(1, SUMMARY)
+        summary["box"] = boxes[chosen, 0].min(axis=0), boxes[chosen, 1].max(axis=0)
+        summary["owner"], summary["weight"], summary["solid"] = owner, len(chosen), solid
+        summary["look"], summary["shape"] = _digest(*drawn), _digest(shape, bytes([solid]))
+        parts.append(Part(summary.tobytes(), b"", b"", b"", b"", *drawn, shape))
+    return parts
+
+
+def parts_of(objects: Mapping[int, MapObject], styles: Styles) -> dict[int, list[Part]]:
+    brushes = {key: item for key, item in objects.items() if isinstance(item, Brush)}
+    parts = {key: [part] for key, part in zip(brushes, _brush_parts(brushes, styles))} if brushes else {}
+    for key, item in objects.items():
+        if isinstance(item, Patch):
+            positions, normals, uvs, triangles = tessellate(np.array(item.controls, float))
+            mesh = MeshData(positions, normals, uvs, triangles, np.zeros(len(triangles), np.int64))
+            role, drawn_in = styles[item.role]
+            parts[key] = _mesh_parts(key, mesh, np.array([(role, drawn_in if item.seen else Pass.UNSEEN)]), item.solid)
+        elif isinstance(item, Mesh):
+            mesh = mesh_data(item.blob)
+            mesh = mesh._replace(positions=mesh.positions + np.array(item.position))
+            parts[key] = _mesh_parts(key, mesh, np.array([styles[role] for role in item.roles]), item.solid)
+        elif isinstance(item, Rings):
+            parts[key] = _ring_parts(key, item)
+    return parts

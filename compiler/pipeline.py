@@ -1,0 +1,189 @@
+"""Runs the stages in order. A compiler remembers its last results, so the next version of a document costs little."""
+
+import hashlib
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+import msgspec
+import numpy as np
+
+from compiler.atlas import build_layer, plan_atlas
+from compiler.cache import StageCache
+from compiler.layout import Layout
+from compiler.navigation.stages import FAR, WalkChunk, build_walk_chunk, join_walk_chunks, walk_margin
+from compiler.surfaces import SurfaceChunk, build_surface_chunk, parts_that_matter
+from engine.arrays import Array, Vec
+from engine.geometry.boxtree import items_touching
+from engine.kernels import source_digest
+from engine.navigation.graph import Graph
+from engine.package.level import Atlas, Level, Marker, Material, Pass, Scenery, SurfaceMesh
+from library.documents.map import MapDocument
+from library.documents.objects import Armor, Brush, Flag, Patch, Role, Spawn
+from library.storage.blobs import Blob
+
+Progress = Callable[[str, int, int], None]
+"""Called with a stage's name, and how many of its jobs are done and in all. It may raise, to cancel."""
+_Job = tuple[bytes, Callable[[], Sequence[bytes]]]
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """What the editor draws and picks from."""
+
+    layout: Layout
+    scenery: Scenery
+    owners: tuple[Array, ...]
+    """For each mesh, the id of each triangle's object."""
+
+
+def _key(*inputs: object) -> bytes:
+    pieces = [
+        piece if isinstance(piece, bytes) else repr(piece).encode() for piece in (source_digest(__name__), *inputs)
+    ]
+    return hashlib.sha256(msgspec.msgpack.encode(pieces)).digest()
+
+
+class Compiler:
+    """Not for use from two threads at once."""
+
+    def __init__(
+        self, cache: StageCache | None = None, threads: int | None = None, progress: Progress | None = None
+    ) -> None:
+        self.cache, self._threads = cache or StageCache(), threads or os.cpu_count() or 1
+        self._progress = progress or (lambda stage, done, total: None)
+        self.seconds: dict[str, float] = {}
+        """The time spent in each stage since this was last cleared."""
+        self._layout: Layout | None = None
+        self._meshes: dict[bytes, SurfaceMesh] = {}
+        self._dressing: tuple[tuple[Role, ...], tuple[Material, ...], Atlas] | None = None
+        self._graph: tuple[list[bytes], Graph] | None = None
+
+    @contextmanager
+    def timed(self, stage: str) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        self.seconds[stage] = self.seconds.get(stage, 0.0) + time.perf_counter() - start
+
+    def _run(self, stage: str, jobs: list[_Job]) -> list[Sequence[bytes]]:
+        results = {key: value for key, _ in jobs if (value := self.cache.recall(key)) is not None}
+        missing = {key: build for key, build in jobs if key not in results}
+        pool = ThreadPoolExecutor(self._threads)
+        try:
+            spread = pool.map if self._threads > 1 and len(missing) > 1 else map
+            for done, (key, value) in enumerate(
+                zip(missing, spread(self.cache.fetch, missing, missing.values())), start=1
+            ):
+                results[key] = value
+                self._progress(stage, done, len(missing))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return [results[key] for key, _ in jobs]
+
+    def layout(self, document: MapDocument) -> Layout:
+        if self._layout is None or self._layout.document is not document:
+            with self.timed("parts"):
+                self._layout = Layout(document, self._layout)
+        return self._layout
+
+    def _materials(self, roles: tuple[Role, ...]) -> tuple[tuple[Material, ...], Atlas]:
+        if self._dressing is None or self._dressing[0] != roles:
+            materials, sources, side = plan_atlas(roles)
+            jobs: list[_Job] = [
+                (
+                    _key("layer", source.digest if isinstance(source, Blob) else source, side),
+                    lambda source=source: [build_layer(source, side)],
+                )  # type: ignore[misc]
+                for source in sources
+            ]
+            atlas = Atlas(side, tuple(layer for (layer,) in self._run("atlas", jobs)))
+            unchanged = self._dressing is not None and self._dressing[2].layers == atlas.layers
+            self._dressing = roles, materials, self._dressing[2] if self._dressing and unchanged else atlas
+        return self._dressing[1:]
+
+    def preview(self, document: MapDocument) -> Preview:
+        layout = self.layout(document)
+        with self.timed("atlas"):
+            materials, atlas = self._materials(document.roles)
+        with self.timed("meshes"):
+            memberships = [chunk.members for chunk in layout.chunks if len(chunk.members)]
+            jobs: list[_Job] = []
+            for members in memberships:
+                involved = parts_that_matter(layout, members)
+                key = _key(
+                    "surfaces", layout.summary["look"][involved].tobytes(), np.searchsorted(involved, members).tobytes()
+                )
+                jobs.append((key, partial(build_surface_chunk, layout, members, involved)))
+            chunks = [SurfaceChunk(*result) for result in self._run("meshes", jobs)]
+            self._meshes = {key: self._meshes.get(key) or chunk.mesh() for (key, _), chunk in zip(jobs, chunks)}
+            owners = [
+                layout.summary["owner"][members][np.frombuffer(chunk.sources, "<u4")]
+                for members, chunk in zip(memberships, chunks)
+            ]
+        meshes = tuple(self._meshes[key] for key, _ in jobs)
+        return Preview(layout, Scenery(meshes, materials, atlas, document.settings.sun), tuple(owners))
+
+    def graph(self, document: MapDocument) -> Graph:
+        layout, profile = self.layout(document), document.settings.profile
+        with self.timed("collision"):
+            world = layout.world
+
+        def build(involved: Array, low: Vec, high: Vec) -> WalkChunk:
+            return build_walk_chunk(layout.world_of(involved), low, high, profile)
+
+        with self.timed("navigation"):
+            jobs: list[_Job] = []
+            margin, rules = walk_margin(profile), msgspec.json.encode(profile)
+            for chunk in layout.chunks:
+                low, high = (chunk.x, -FAR, chunk.z), (chunk.x + chunk.size, FAR, chunk.z + chunk.size)
+                involved = items_touching(layout.tree, np.array([[np.subtract(low, margin), np.add(high, margin)]]))
+                if len(involved := involved[layout.tangible[involved]]):
+                    key = _key("walk", low, high, rules, layout.summary["shape"][involved].tobytes())
+                    jobs.append((key, partial(build, involved, low, high)))
+            keys = [key for key, _ in jobs]
+            if self._graph is None or self._graph[0] != keys:
+                chunks = [WalkChunk(*result) for result in self._run("navigation", jobs)]
+                self._graph = keys, join_walk_chunks(chunks, world, profile)
+        return self._graph[1]
+
+    def level(self, document: MapDocument) -> Level:
+        preview, graph, settings = self.preview(document), self.graph(document), document.settings
+        markers = tuple(markers_of(document).values())
+        rules = msgspec.json.encode([settings.profile, sorted(map(msgspec.json.encode, markers))])
+        geometry_hash = preview.layout.geometry_hash
+        kinds = [type(item) for item in document.objects.values()]
+        set_aside = [entry.kind for entry in settings.skipped]
+        contents = {
+            "brushes": kinds.count(Brush),
+            "patches": kinds.count(Patch),
+            "set_aside": len(set_aside),
+            "triangles": sum(int(mesh.pass_starts[Pass.UNSEEN]) for mesh in preview.scenery.meshes),
+        }
+        fingerprint = hashlib.sha256(geometry_hash.encode() + rules).hexdigest()
+        return Level(
+            settings.title,
+            settings.profile,
+            markers,
+            preview.scenery,
+            preview.layout.world,
+            graph,
+            geometry_hash,
+            fingerprint,
+            contents,
+        )
+
+
+def markers_of(document: MapDocument) -> dict[int, Marker]:
+    markers = {}
+    for key, item in document.objects.items():
+        if isinstance(item, Spawn | Flag):
+            markers[key] = Marker("spawn" if isinstance(item, Spawn) else "flag", item.position, item.yaw, item.team)
+        elif isinstance(item, Armor):
+            markers[key] = Marker("armor", item.position, item.yaw)
+    return msgspec.convert(
+        msgspec.to_builtins(markers), dict[int, Marker]
+    )  # Whole numbers become floats, as on loading.

@@ -1,0 +1,72 @@
+"""One chunk's drawn mesh."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from compiler.layout import Layout
+from compiler.parts import DRAWN_FACE, HIDES_NOTHING
+from compiler.visible_faces import TOUCH, Brushes, visible_polygons
+from engine.arrays import Array, fan_triangles, joined, starts_of
+from engine.geometry.boxtree import items_touching
+from engine.package.level import VERTEX, Pass, SurfaceMesh, surface_mesh
+
+
+class SurfaceChunk(NamedTuple):
+    vertices: bytes
+    triangles: bytes
+    pass_starts: bytes
+    sources: bytes
+    """For each triangle, its part's place among the chunk's members."""
+
+    def mesh(self) -> SurfaceMesh:
+        return surface_mesh(
+            joined([self.vertices], VERTEX), joined([self.triangles], "<u4", 3), joined([self.pass_starts], "<i4")
+        )
+
+
+def parts_that_matter(layout: Layout, members: Array) -> Array:
+    """A chunk's members, and the brushes outside it that may hide their faces."""
+    summary = layout.summary
+    near = items_touching(layout.tree, summary["box"][members[summary["is_brush"][members]]] + [[-TOUCH], [TOUCH]])
+    return np.union1d(members, near[summary["hides"][near] != HIDES_NOTHING])
+
+
+def _brush_triangles(layout: Layout, members: Array, involved: Array) -> tuple[Array, Array, Array, Array]:
+    """Vertices, triangles, and each triangle's pass and part."""
+    involved = involved[layout.summary["is_brush"][involved]]
+    parts = [layout.parts[index] for index in involved.tolist()]
+    faces = joined([part.faces for part in parts], DRAWN_FACE)
+    face_starts = starts_of(len(part.faces) // DRAWN_FACE.itemsize for part in parts)
+    all_corners = joined([part.corners for part in parts], "<f8", 3)
+    brushes = Brushes(layout.summary[involved], face_starts, faces, starts_of(faces["corners"]), all_corners)
+    corners, starts, face_of = visible_polygons(brushes, np.isin(involved, members))
+    triangles, polygon_of = fan_triangles(starts)
+    counts, shown = np.diff(starts), faces[face_of]
+    projection = np.repeat(shown["projection"], counts, axis=0)
+    vertices = np.zeros(len(corners), VERTEX)
+    vertices["position"] = corners
+    vertices["uv"] = (np.einsum("nij,nj->ni", projection[..., :3], corners) + projection[..., 3]).clip(-1e8, 1e8)
+    vertices["normal"][:, :3] = np.repeat(np.rint(shown["normal"] * 127), counts, axis=0)
+    vertices["role"], vertices["in_repeats"] = np.repeat(shown["role"], counts), np.repeat(shown["in_repeats"], counts)
+    part_of = involved[np.searchsorted(face_starts, face_of, "right") - 1]
+    return vertices, triangles, shown["drawn_in"][polygon_of], part_of[polygon_of]
+
+
+def build_surface_chunk(layout: Layout, members: Array, involved: Array) -> SurfaceChunk:
+    batches = [_brush_triangles(layout, members, involved)]
+    for index in members[~layout.summary["is_brush"][members]].tolist():
+        part = layout.parts[index]
+        passes = np.frombuffer(part.passes, "u1")
+        own = np.frombuffer(part.vertices, VERTEX), np.frombuffer(part.triangles, "<u4").reshape(-1, 3)
+        batches.append((*own, passes, np.full(len(passes), index)))
+    firsts = starts_of(len(batch[0]) for batch in batches)
+    triangles = np.concatenate([batch[1] + first for batch, first in zip(batches, firsts)])
+    passes, part_of = (np.concatenate([batch[column] for batch in batches]) for column in (2, 3))
+    order = np.argsort(passes, kind="stable")
+    return SurfaceChunk(
+        b"".join(batch[0].tobytes() for batch in batches),
+        triangles[order].astype("<u4").tobytes(),
+        starts_of(np.bincount(passes, minlength=len(Pass))).tobytes(),
+        np.searchsorted(members, part_of[order]).astype("<u4").tobytes(),
+    )

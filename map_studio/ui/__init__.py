@@ -1,0 +1,1 @@
+"""The Map Studio panel."""
