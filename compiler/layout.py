@@ -59,9 +59,6 @@ class Layout:
         self.parts = list(chain.from_iterable(map(self._by_object.__getitem__, sorted(self._by_object))))
         self.summary = joined([part.summary for part in self.parts], SUMMARY)
 
-    def parts_of(self, key: int) -> list[Part]:
-        return self._by_object.get(key, [])
-
     @functools.cached_property
     def tree(self) -> Array:
         return build_tree(self.summary["box"])
@@ -116,7 +113,3 @@ class Layout:
     def geometry_hash(self) -> str:
         """Covers shapes and collision. Ids, order, UVs and roles do not change it."""
         return hashlib.sha256(np.sort(self.summary["shape"]).tobytes()).hexdigest()
-
-    def solid_bounds(self) -> Array | None:
-        boxes = self.summary["box"][self.summary["solid"]]
-        return np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)]) if len(boxes) else None

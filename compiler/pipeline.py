@@ -21,9 +21,9 @@ from engine.arrays import Array, Vec
 from engine.geometry.boxtree import items_touching
 from engine.kernels import source_digest
 from engine.navigation.graph import Graph
-from engine.package.level import Atlas, Level, Marker, Material, Pass, Scenery, SurfaceMesh
+from engine.package.level import Atlas, Contents, Level, Marker, Material, Pass, Scenery, SurfaceMesh
 from library.documents.map import MapDocument
-from library.documents.objects import Armor, Brush, Flag, Patch, Role, Spawn
+from library.documents.objects import Armor, Brush, Flag, Patch, Role, Spawn, roles_of
 from library.storage.blobs import Blob
 
 Progress = Callable[[str, int, int], None]
@@ -155,14 +155,6 @@ class Compiler:
         markers = tuple(markers_of(document).values())
         rules = msgspec.json.encode([settings.profile, sorted(map(msgspec.json.encode, markers))])
         geometry_hash = preview.layout.geometry_hash
-        kinds = [type(item) for item in document.objects.values()]
-        set_aside = [entry.kind for entry in settings.skipped]
-        contents = {
-            "brushes": kinds.count(Brush),
-            "patches": kinds.count(Patch),
-            "set_aside": len(set_aside),
-            "triangles": sum(int(mesh.pass_starts[Pass.UNSEEN]) for mesh in preview.scenery.meshes),
-        }
         fingerprint = hashlib.sha256(geometry_hash.encode() + rules).hexdigest()
         return Level(
             settings.title,
@@ -173,8 +165,18 @@ class Compiler:
             graph,
             geometry_hash,
             fingerprint,
-            contents,
+            contents_of(preview),
         )
+
+
+def contents_of(preview: Preview) -> Contents:
+    items = list(preview.layout.document.objects.values())
+    triangles = sum(int(mesh.pass_starts[Pass.UNSEEN]) for mesh in preview.scenery.meshes)
+    roles = sorted(
+        role.encode(errors="replace").decode() for role in {role for item in items for role in roles_of(item)}
+    )
+    kinds = [type(item) for item in items]
+    return Contents(kinds.count(Brush), kinds.count(Patch), triangles, tuple(roles))
 
 
 def markers_of(document: MapDocument) -> dict[int, Marker]:

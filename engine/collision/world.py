@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array
+from engine.collision.effects import SOLID
 from engine.geometry.boxtree import build_tree, triangle_boxes
 
 CONVEX = np.dtype([("box", "<f8", (2, 3)), ("first", "<i4"), ("end", "<i4"), ("effect", "<i8")])
@@ -33,3 +34,10 @@ def build_world(
 def world_of(convexes: Array, planes: Array, triangles: Array, effects: Array) -> World:
     tree = build_tree(np.concatenate([convexes["box"], triangle_boxes(triangles)], dtype=np.float32))
     return World(convexes, planes, triangles, effects, tree)
+
+
+def solid_bounds(world: World) -> Array | None:
+    points = np.concatenate(
+        [world.convexes["box"][world.convexes["effect"] == SOLID].reshape(-1, 3), world.triangles.reshape(-1, 3)]
+    )
+    return np.array([points.min(axis=0), points.max(axis=0)]) if len(points) else None

@@ -3,15 +3,16 @@
 import numpy as np
 
 from engine.arrays import Array, Record, Vec, as_vec
-from engine.collision.nearby import Nearby, new_nearby
-from engine.collision.sweep import clearance
-from engine.collision.world import World
-from engine.geometry.vectors import DOWN, ZERO, along
+from engine.collision.nearby import Nearby, gather, new_nearby
+from engine.collision.sweep import clearance, sweep
+from engine.collision.effects import EFFECT
+from engine.collision.world import CONVEX, World, world_of
+from engine.geometry.vectors import DOWN, ZERO, along, highest, lowest, row, sub
 from engine.kernels import kernel
 from engine.movement.profile import Profile
 from engine.movement.room import gather_around, nearest_room, rounded_clear
 from engine.movement.slide import ground_below
-from engine.movement.state import GROUNDED, QUANTA, STATE, TURN
+from engine.movement.state import GROUNDED, QUANTA, STATE, TURN, make_command
 from engine.movement.step import step
 
 _NUDGE = 0.08
@@ -33,6 +34,10 @@ class Controller:
     def gap_at(self, feet: Vec) -> float:
         """Positive where the hull fits, and negative where it overlaps a solid."""
         return _gap_at(as_vec(feet), self.world, self._record, self._near)
+
+    def any_clear(self, paths: Array) -> bool:
+        """Whether nothing solid crosses at least one of some polylines, shaped (n, points, 3)."""
+        return _first_clear_path(np.array(paths, np.float64, order="C"), self.world, self._near) >= 0
 
     def stand(self, point: Vec, drop: float = 0.05) -> tuple[Vec, bool] | None:
         """Where feet that were put at a point come to rest, and whether on a floor within `drop`; None in a solid.
@@ -65,6 +70,16 @@ class Controller:
         return state
 
 
+def load_kernels() -> None:
+    """Loads the step's machine code now, so that the first real step does not wait for it."""
+    controller = Controller(
+        world_of(np.zeros(0, CONVEX), np.zeros((0, 4)), np.eye(3, dtype="f4")[None], np.zeros(0, EFFECT)), Profile()
+    )
+    state = controller.place((0.0, 9.0, 0.0))
+    assert state is not None
+    controller.run(state, make_command())
+
+
 @kernel
 def _run(state: Array, commands: Array, states: Array, world: World, profile: Record, near: Nearby) -> None:
     for index in range(len(commands)):
@@ -89,3 +104,17 @@ def _settle(
     on_floor, ground = ground_below(near, feet, drop, profile.floor_normal)
     clear, ground = rounded_clear(near, ground)
     return True, on_floor and clear, ground if on_floor and clear else feet
+
+
+@kernel
+def _first_clear_path(paths: Array, world: World, near: Nearby) -> int:
+    for index in range(len(paths)):
+        clear = True
+        for leg in range(paths.shape[1] - 1):
+            start, end = row(paths[index], leg), row(paths[index], leg + 1)
+            if clear:
+                gather(world, lowest(start, end), highest(start, end), 0.0, 0.0, near)
+                clear = sweep(near, start, sub(end, start)).fraction == 1.0
+        if clear:
+            return index
+    return -1

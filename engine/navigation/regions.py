@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from engine.arrays import Array, Vec, as_vec, fan_triangles, triangle_normals
-from engine.navigation.graph import WALK, Graph, corner_starts_of
+from engine.navigation.graph import WALK, Floors, Graph, corner_starts_of
 
 
 def _adjacency(graph: Graph, links: Array) -> csr_array:
@@ -24,6 +24,12 @@ def reach_between(graph: Graph, cells: Array) -> Array:
     return table
 
 
+def cell_centres(floors: Floors) -> Array:
+    corner_counts = floors.cells["end"] - floors.cells["first"]
+    centres: Array = np.add.reduceat(floors.corners, floors.cells["first"]) / corner_counts[:, None]
+    return centres
+
+
 def heart_of_largest_region(graph: Graph) -> Vec | None:
     """A roomy place near the middle of the largest area that is joined by walking alone."""
     floors = graph.floors
@@ -33,8 +39,7 @@ def heart_of_largest_region(graph: Graph) -> Vec | None:
     areas = np.bincount(cell_of, triangle_normals(floors.corners[triangles])[:, 1] / 2)
     region_of = csgraph.connected_components(_adjacency(graph, graph.links[graph.links["kind"] == WALK]))[1]
     members = np.flatnonzero(region_of == np.bincount(region_of, areas).argmax())
-    corner_counts = floors.cells["end"] - floors.cells["first"]
-    centres = (np.add.reduceat(floors.corners, floors.cells["first"]) / corner_counts[:, None])[members]
+    centres = cell_centres(floors)[members]
     off_centre = np.linalg.norm(centres - np.average(centres, axis=0, weights=areas[members]), axis=1)
     return as_vec(centres[np.argmax(np.sqrt(areas[members]) - off_centre / 2)])
 

@@ -18,7 +18,19 @@ from engine.errors import StudioError, file_error
 from engine.movement.profile import Profile
 from engine.navigation.graph import CELL, LINK, LINK_NAMES, Graph, floors_of, graph_of
 from engine.package.container import MANIFEST, DamagedError, pack, unpack
-from engine.package.level import VERTEX, Atlas, Level, Marker, Material, Pass, Scenery, Sun, SurfaceMesh, surface_mesh
+from engine.package.level import (
+    VERTEX,
+    Atlas,
+    Contents,
+    Level,
+    Marker,
+    Material,
+    Pass,
+    Scenery,
+    Sun,
+    SurfaceMesh,
+    surface_mesh,
+)
 
 FORMAT = 1
 
@@ -45,7 +57,7 @@ class _Hashes(msgspec.Struct):
 
 class _Description(msgspec.Struct):
     name: str
-    contents: dict[str, int]
+    contents: Contents
     profile: Profile
     markers: tuple[Marker, ...]
     materials: Annotated[tuple[Material, ...], msgspec.Meta(max_length=65536)]

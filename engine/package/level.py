@@ -90,6 +90,15 @@ class Marker(msgspec.Struct, frozen=True):
     team: Team = ""
 
 
+class Contents(msgspec.Struct, frozen=True):
+    """What the source held."""
+
+    brushes: int
+    patches: int
+    triangles: int
+    roles: tuple[str, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Level:
     name: str
@@ -100,8 +109,7 @@ class Level:
     graph: Graph
     geometry_hash: str
     gameplay_fingerprint: str
-    contents: dict[str, int]
-    """How many brushes, patches and triangles the source had."""
+    contents: Contents
 
     @property
     def spawns(self) -> list[Marker]:

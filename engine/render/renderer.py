@@ -119,6 +119,7 @@ class Renderer:
                     lines=sketch.lines,
                     blended=True,
                     writes_depth=solid and not behind,
+                    culled=sketch.culled,
                     behind=behind,
                 )
                 self._pipelines.bind(commands, style)

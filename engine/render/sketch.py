@@ -28,6 +28,8 @@ class Sketch:
     """Hides what is behind it."""
     through_walls: bool = False
     """Also drawn, faintly, where something is in front of it."""
+    culled: bool = False
+    """Triangles are drawn only from the front."""
     offset: tuple[float, float, float] = (0.0, 0.0, 0.0)
 
 

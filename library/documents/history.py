@@ -1,9 +1,12 @@
 """Unlimited undo, as a list of labelled snapshots."""
 
+import itertools
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
+
+_revisions = itertools.count(1)
 
 
 @dataclass(frozen=True)
@@ -16,8 +19,8 @@ class History(Generic[T]):
     def __init__(self, label: str, value: T) -> None:
         self.steps = [Step(label, value)]
         self.position = 0
-        self.revision = 0
-        """Rises with every change, undo included, so that a background result can tell that it is stale."""
+        self.revision = next(_revisions)
+        """Rises with every change, undo included, and is never shared with another history."""
         self._merge_key: object = None
 
     @property
@@ -38,7 +41,7 @@ class History(Generic[T]):
         self.position += not merges
         self.steps[self.position :] = [Step(label, value)]
         self._merge_key = merge_key
-        self.revision += 1
+        self.touch()
 
     def amend(self, value: T) -> None:
         """Changes what the current step restores, without making a step or a revision."""
@@ -47,7 +50,11 @@ class History(Generic[T]):
     def go_to(self, position: int) -> None:
         if 0 <= position < len(self.steps) and position != self.position:
             self.position, self._merge_key = position, None
-            self.revision += 1
+            self.touch()
+
+    def touch(self) -> None:
+        """Makes background results stale."""
+        self.revision = next(_revisions)
 
     def end_merging(self) -> None:
         self._merge_key = None

@@ -23,14 +23,11 @@ class Skipped(Value, frozen=True):
 
     line: int
     reason: str
-    kind: str = "brush"
     text: str = ""
 
 
 class Settings(Value, frozen=True):
     title: str = ""
-    imported_revision: int = 0
-    """How many times a file has been imported under this map's name."""
     profile: Profile = msgspec.field(default_factory=Profile)
     sun: Sun = msgspec.field(default_factory=Sun)
     keys: Keys = ()

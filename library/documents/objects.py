@@ -1,5 +1,6 @@
 """The things that a map is made of. All are immutable, and none knows its own id."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import msgspec
@@ -148,3 +149,16 @@ def kind_of(item: MapObject) -> str:
     if isinstance(item, Brush) and item.effect is not None:
         return {Kill: "Kill volume", Launch: "Launch pad", Teleport: "Teleporter"}[type(item.effect)]
     return "Layer" if isinstance(item, Group) and item.layer else type(item).__name__
+
+
+def plural(kind: str) -> str:
+    return {"Entity": "Entities", "Rings": "Rings", "Armor": "Armor"}.get(
+        kind, kind + ("es" if kind.endswith("h") else "s")
+    )
+
+
+def describe(items: Sequence[MapObject]) -> str:
+    """Such as "brush", "3 spawns" or "12 objects"."""
+    kinds = {kind_of(item) for item in items}
+    kind = kinds.pop() if len(kinds) == 1 else "Object"
+    return kind.lower() if len(items) == 1 else f"{len(items):,} {plural(kind).lower()}"

@@ -17,7 +17,7 @@ _LARGEST_PATCH = 255
 class UnsoundError(StudioError):
     def __init__(self, key: int, cause: object) -> None:
         super().__init__(f"object {key}: {cause}")
-        self.key = key
+        self.key, self.cause = key, cause
 
 
 def require_patch_shape(rows: int, columns: int) -> None:

@@ -14,6 +14,7 @@ from library.documents.faces import FACE_NUMBERS, Faces
 from library.documents.map import MapDocument, Settings
 from library.documents.objects import MapObject, Role
 from library.documents.soundness import UnsoundError, require_sound_groups, require_sound_objects
+from library.documents.table import ObjectTable
 from library.storage.blobs import Blob
 
 FORMAT = 1
@@ -35,10 +36,24 @@ def _line(label: object, value: msgspec.Struct) -> bytes:
     return b"%s %s\n" % (str(label).encode(), text)
 
 
+class MapWriter:
+    """Remembers the lines of the last document that it wrote, so writing the next version costs only a join."""
+
+    def __init__(self) -> None:
+        self._objects = ObjectTable()
+        self._lines: dict[int, bytes] = {}
+
+    def encode(self, document: MapDocument) -> bytes:
+        for key, item in document.objects.changes_since(self._objects).items():
+            self._lines[key] = b"" if item is None else _line(key, item)
+        self._objects = document.objects
+        lines = [f"{_SIGNATURE} {FORMAT}\n".encode(), _line("settings", document.settings)]
+        lines += [_line("role", role) for role in document.roles]
+        return b"".join(lines + [self._lines[key] for key in sorted(self._lines)])
+
+
 def encode_map(document: MapDocument) -> bytes:
-    lines = [f"{_SIGNATURE} {FORMAT}\n".encode(), _line("settings", document.settings)]
-    lines += [_line("role", role) for role in document.roles]
-    return b"".join(lines + [_line(key, item) for key, item in document.objects.items()])
+    return MapWriter().encode(document)
 
 
 def _rich(kind: type, value: Any, get_blob: Callable[[str], Blob]) -> Any:

@@ -135,3 +135,11 @@ def read_obj(data: bytes, path: Path, notes: list[str]) -> tuple[MeshData, list[
     positions, uvs, normals = (table[indices[firsts, column]] for column, table in enumerate(tables))
     mesh = MeshData(positions, unit(normals), uvs * (1, -1) + (0, 1), vertex_of[triangles], np.array(slots)[polygons])
     return mesh, [materials.get(name, Role(name)) for name in slot_of]
+
+
+def encode_obj(corners: Array) -> bytes:
+    """Triangles shaped (n, 3, 3), with their shared corners welded."""
+    points = np.ascontiguousarray(corners.reshape(-1, 3).round(6) + 0.0)
+    _, firsts, vertex_of = np.unique(points.view("V24").ravel(), return_index=True, return_inverse=True)
+    vertices = "v %.6f %.6f %.6f\n" * len(firsts) % tuple(points[firsts].ravel().tolist())
+    return (vertices + "f %d %d %d\n" * len(corners) % tuple((vertex_of + 1).tolist())).encode()

@@ -1,12 +1,13 @@
 """Large values, each in a file named by its SHA-256."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
 
 from engine.errors import StudioError, file_error
-from library.storage.files import digest_of, file_digest, read_file, write_file
+from library.storage.files import digest_of, file_digest, read_file
 
 
 class Blob:
@@ -29,10 +30,9 @@ class Blob:
 class BlobStore:
     folder: Path
 
-    def put(self, blob: Blob) -> None:
-        path = self.folder / blob.digest
-        if file_digest(path) != blob.digest:
-            write_file(path, blob.data)
+    def files_for(self, blobs: Iterable[Blob]) -> dict[Path, bytes]:
+        """What must be written for the store to hold some blobs."""
+        return {path: blob.data for blob in blobs if file_digest(path := self.folder / blob.digest) != blob.digest}
 
     def get(self, digest: str) -> Blob:
         if not re.fullmatch(r"[0-9a-f]{64}", digest):

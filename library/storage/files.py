@@ -1,10 +1,12 @@
 """Whole-file writes that leave either the old contents or the new, and bounded reads."""
 
 import contextlib
+import errno
 import hashlib
 import os
 import secrets
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from engine import limits
@@ -35,28 +37,44 @@ def read_file(path: Path) -> bytes:
 
 
 def write_file(path: Path, data: bytes, *, durable: bool = True) -> None:
-    """Writes a temporary file beside `path`, syncs it and renames it. Caches, which are checked, skip the sync."""
-    target = Path(os.path.realpath(path))  # A link stays a link.
-    temporary = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    write_files({path: data}, durable=durable)
+
+
+def write_files(files: Mapping[Path, bytes], *, durable: bool = True) -> None:
+    """Writes and syncs a temporary file beside each path, and only then renames them all, in order.
+
+    So running out of room changes nothing. Caches, which are checked when read, skip the sync.
+    """
+    staged: list[tuple[Path, Path, Path]] = []
+    new_folders: list[Path] = []
     try:
-        if target.exists() and not target.is_file():
-            raise StudioError(f"{path} could not be written: it is not an ordinary file")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with temporary.open("xb") as file:
-            file.write(data)
-            file.flush()
-            if durable:
-                os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, temporary)
-        temporary.replace(target)
+        for path, data in files.items():
+            target = Path(os.path.realpath(path))  # A link stays a link.
+            staged.append((path, target.with_name(f".{secrets.token_hex(8)}.tmp"), target))
+            new_folders += [folder for folder in reversed(target.parents) if not folder.exists()]
+            _stage(staged[-1][1], target, data, durable)
+        for path, temporary, target in staged:  # noqa: B007
+            temporary.replace(target)
     except OSError as error:
+        for remove in [temporary.unlink for _, temporary, _ in staged] + [folder.rmdir for folder in new_folders[::-1]]:
+            with contextlib.suppress(OSError):
+                remove()
         raise StudioError(f"{path} could not be written: {error.strerror}") from error
-    finally:
-        with contextlib.suppress(OSError):
-            temporary.unlink()
-    if durable:
-        _sync_folder(target.parent)
+    for folder in {target.parent for _, _, target in staged if durable}:
+        _sync_folder(folder)
+
+
+def _stage(temporary: Path, target: Path, data: bytes, durable: bool) -> None:
+    if target.exists() and not target.is_file():
+        raise OSError(errno.EINVAL, "it is not an ordinary file")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with temporary.open("xb") as file:
+        file.write(data)
+        file.flush()
+        if durable:
+            os.fsync(file.fileno())
+    if target.exists():
+        shutil.copymode(target, temporary)
 
 
 def _sync_folder(folder: Path) -> None:

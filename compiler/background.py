@@ -1,0 +1,186 @@
+"""Keeps an open map compiled, off the caller's thread.
+
+What is drawn is compiled on a thread here, since that takes milliseconds and is mostly kernels. The walk graph, the
+checks, packages and reading files go to the worker process. A result for any revision but the current one is dropped.
+"""
+
+import queue
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from compiler import jobs
+from compiler.checks.problem import Problem
+from compiler.pipeline import Compiler, Preview
+from compiler.warm_up import load_drawing_kernels
+from engine.errors import explain
+from engine.movement.controller import load_kernels
+from engine.processes import Child
+from engine.render.sketch import Sketch
+from library.documents.map import MapDocument
+from library.project.map_files import LoadedMap
+from library.project.open_map import OpenMap
+from library.project.project import stage_cache_folder
+
+_MOST_RESTARTS = 3
+
+
+class _Previewed(NamedTuple):
+    revision: int
+    preview: Preview
+
+
+class Background:
+    """`post` is called on other threads with a function, and must arrange for it to run on the owner's thread."""
+
+    def __init__(
+        self, open_map: OpenMap, post: Callable[[Callable[[], None]], None], on_failure: Callable[[str], None]
+    ) -> None:
+        self._map, self._post, self._on_failure = open_map, post, on_failure
+        self.listeners: list[Callable[[], None]] = []
+        self.preview: Preview | None = None
+        self.problems: list[Problem] = []
+        self.overlays: dict[str, tuple[Sketch, ...]] = {}
+        self.activity: jobs.Working | None = None
+        self._wanted_overlays: tuple[str, ...] = ()
+        self._previewed = self._analysed = self._requested = -1
+        self._restarts, self._closed, self._kernels_ready = 0, False, False
+        self._loading: tuple[jobs.Load, Callable[[LoadedMap | str], None]] | None = None
+        self._package_takers: list[Callable[[bytes | None], None]] = []
+        self._documents: queue.SimpleQueue[tuple[int, MapDocument] | None] = queue.SimpleQueue()
+        self._previewer = threading.Thread(target=self._keep_previewing, name="preview", daemon=True)
+        self._start_worker()
+        open_map.listeners.append(self._follow)
+        self._follow()
+
+    @property
+    def preview_is_current(self) -> bool:
+        return self._previewed == self._map.revision
+
+    @property
+    def problems_are_current(self) -> bool:
+        return self._analysed == self._map.revision
+
+    @property
+    def is_loading(self) -> bool:
+        return self._loading is not None
+
+    def load(self, path: Path, textures: Path | None, take: Callable[[LoadedMap | str], None]) -> None:
+        """Reads a map, and gives it or the reason for failure to `take`. A later load replaces this one."""
+        self._loading = jobs.Load(self._loading[0].ticket + 1 if self._loading else 0, path, textures), take
+        self._worker.send(self._loading[0])
+        self._notify()
+
+    def package(self, take: Callable[[bytes | None], None]) -> None:
+        """Gives `take` the package of whatever revision is current when one is finished, or None on failure."""
+        self._package_takers.append(take)
+        self._send_update()
+
+    def want_overlays(self, names: tuple[str, ...]) -> None:
+        self._wanted_overlays = names
+        self.overlays = {name: sketches for name, sketches in self.overlays.items() if name in names}
+        self._send_update()
+        self._notify()
+
+    def forget_results(self) -> None:
+        """For when another map is opened, of which they would say nothing."""
+        self.preview, self.problems, self.overlays = None, [], {}
+        self._notify()
+
+    def close(self) -> None:
+        self._closed = True
+        self._documents.put(None)
+        self._worker.join()
+        if self._kernels_ready:
+            self._previewer.join()
+
+    def _start_worker(self) -> None:
+        self._mirrored = MapDocument()
+        self._worker = Child("compiler.worker", self._deliver)
+        self.worker_pid = self._worker.pid
+
+    def _deliver(self, message: Any) -> None:
+        if not self._closed:
+            self._post(lambda: None if self._closed else self._receive(message))
+
+    def _follow(self) -> None:
+        if self._requested != self._map.revision:
+            self._requested = self._map.revision
+            self._documents.put((self._map.revision, self._map.document))
+            if not self._map.is_dragging:
+                self._send_update()
+
+    def _send_update(self) -> None:
+        document, mirrored, self._mirrored = self._map.document, self._mirrored, self._map.document
+        roles = None if document.roles == mirrored.roles else document.roles
+        changes, folder = document.objects.changes_since(mirrored.objects), stage_cache_folder(self._map.source)
+        wanted = self._wanted_overlays, bool(self._package_takers)
+        self._worker.send(jobs.Update(self._map.revision, document.settings, roles, changes, folder, *wanted))
+
+    def _keep_previewing(self) -> None:
+        compiler = Compiler(threads=1)
+        load_drawing_kernels()
+        load_kernels()
+        while (request := self._documents.get()) is not None:
+            if self._documents.empty():
+                try:
+                    self._deliver(_Previewed(request[0], compiler.preview(request[1])))
+                except Exception as error:
+                    self._deliver(jobs.Failed(request[0], explain(error)))
+
+    def _receive(self, message: Any) -> None:
+        current = getattr(message, "revision", None) == self._map.revision
+        match message:
+            case jobs.Ready() if not self._kernels_ready:
+                self._kernels_ready, self.activity = True, None
+                self._previewer.start()
+            case jobs.Working():
+                self.activity = message
+            case jobs.Loaded() if self._loading and message.ticket == self._loading[0].ticket:
+                take, self._loading = self._loading[1], None
+                take(message.result)
+            case _Previewed() if current:
+                self.preview, self._previewed = message.preview, message.revision
+            case jobs.Analysed() if current:
+                self.problems, self._analysed, self.activity, self._restarts = (
+                    message.problems,
+                    message.revision,
+                    None,
+                    0,
+                )
+                self.overlays = {
+                    name: sketches for name, sketches in message.overlays.items() if name in self._wanted_overlays
+                }
+            case jobs.Packaged() if current:
+                self._hand_over(message.data)
+            case jobs.Failed() if current or message.revision < 0:
+                self._give_up(message.reason)
+            case None:
+                self._replace_worker()
+        self._notify()
+
+    def _hand_over(self, package: bytes | None) -> None:
+        takers, self._package_takers = self._package_takers, []
+        for take in takers:
+            take(package)
+
+    def _give_up(self, reason: str) -> None:
+        self.activity = None
+        self._hand_over(None)
+        self._on_failure(reason)
+
+    def _replace_worker(self) -> None:
+        self._restarts += 1
+        if self._restarts > _MOST_RESTARTS:
+            self._loading = None
+            self._give_up("The background compiler keeps stopping. Save your work and start the studio again.")
+            return
+        self._start_worker()
+        if self._loading:
+            self._worker.send(self._loading[0])
+        self._send_update()
+
+    def _notify(self) -> None:
+        for listener in self.listeners:
+            listener()

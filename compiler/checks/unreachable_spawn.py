@@ -1,0 +1,68 @@
+"""Spawns must be joined to the largest group of spawns that can walk to each other.
+
+The graph knows only walking. So a spawn that is cut off is an error only when no open line joins the two areas
+either, which a leap or a warp would need.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from compiler.checks.problem import Problem, Severity, Subject, place_name
+from engine.arrays import Array
+from engine.navigation.regions import cell_centres, reach_between, reached_from
+
+_SAMPLES = 200
+_NEAREST_PAIRS = 1500
+_HEIGHTS = (0.9, 2.5, 6.0)
+"""Of the lines that are tried, in hull heights."""
+
+
+def _open_line_between(subject: Subject, here: Array, there: Array) -> bool:
+    centres, height = cell_centres(subject.graph.floors), subject.controller.profile.hull_height
+    ours, theirs = (centres[cells] for cells in (here, there))
+    ours = ours[:: len(ours) // _SAMPLES + 1]
+    theirs = theirs[np.argsort(np.linalg.norm(theirs - ours.mean(axis=0), axis=1))[: 4 * _SAMPLES]]
+    order = np.argsort(np.linalg.norm(ours[:, None] - theirs, axis=2), axis=None)
+    chosen = np.concatenate([order[:_NEAREST_PAIRS], order[_NEAREST_PAIRS :: len(order) // _NEAREST_PAIRS + 1]])
+    start, end = ours[chosen // len(theirs)], theirs[chosen % len(theirs)]
+    lifts = [np.array([0, height * share, 0]) for share in (0.5, *_HEIGHTS)]
+    paths = (np.stack([start + lifts[0], start + lift, end + lift, end + lifts[0]], axis=1) for lift in lifts[1:])
+    return any(map(subject.controller.any_clear, paths))
+
+
+def check(subject: Subject) -> Iterator[Problem]:
+    def problem(key: int, severity: Severity, text: str) -> Problem:
+        position = subject.spawns[key].position
+        return Problem("unreachable", severity, f"The spawn at {place_name(position)} {text}", position, (key,))
+
+    cell_of = {key: cell for key, cell in subject.spawn_cells.items() if cell >= 0}
+    for key in sorted(subject.spawn_cells.keys() - cell_of.keys()):
+        yield problem(key, "error", "has no safe floor under it.")
+    if len(cell_of) < 2:
+        return
+    cells = np.array(list(cell_of.values()))
+    reaches = reach_between(subject.graph, cells)
+    mutual = reaches & reaches.T
+    main = int(np.lexsort((-reaches.sum(axis=0), -mutual.sum(axis=1)))[0])
+    open_line: dict[int, bool] = {}
+    for index, key in enumerate(cell_of):
+        if mutual[main, index]:
+            continue
+        if reaches[index, main]:
+            yield problem(key, "note", "can be left on foot, but not reached on foot from the other spawns.")
+        elif reaches[main, index]:
+            yield problem(key, "warning", "has no way on foot to the other spawns.")
+        else:
+            if (group := int(mutual[index].argmax())) not in open_line:
+                open_line[group] = _open_line_between(
+                    subject, *(reached_from(subject.graph, cells[[end]]) for end in (index, main))
+                )
+            if open_line[group]:
+                yield problem(
+                    key, "warning", "is not joined to the other spawns on foot. A leap or a warp may get there."
+                )
+            else:
+                yield problem(
+                    key, "error", "is cut off from the other spawns: no way on foot, and no opening, was found."
+                )

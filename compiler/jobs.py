@@ -1,0 +1,68 @@
+"""What the window and its worker process say to each other."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from compiler.checks.problem import Problem
+from engine.render.sketch import Sketch
+from library.documents.map import Settings
+from library.documents.objects import MapObject, Role
+from library.project.map_files import LoadedMap
+
+
+@dataclass(frozen=True)
+class Load:
+    ticket: int
+    path: Path
+    textures: Path | None
+
+
+@dataclass(frozen=True)
+class Update:
+    """A new revision, as its differences from the one before, and what is wanted of it besides its problems."""
+
+    revision: int
+    settings: Settings
+    roles: tuple[Role, ...] | None
+    changes: dict[int, MapObject | None]
+    cache_folder: Path
+    overlays: tuple[str, ...]
+    package: bool
+
+
+@dataclass(frozen=True)
+class Ready:
+    """The kernels are on disk."""
+
+
+@dataclass(frozen=True)
+class Working:
+    stage: str
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Loaded:
+    ticket: int
+    result: LoadedMap | str
+    """The map, or why there is none."""
+
+
+@dataclass(frozen=True)
+class Analysed:
+    revision: int
+    problems: list[Problem]
+    overlays: dict[str, tuple[Sketch, ...]]
+
+
+@dataclass(frozen=True)
+class Packaged:
+    revision: int
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Failed:
+    revision: int
+    reason: str

@@ -1,0 +1,103 @@
+"""Compiles every kernel once, with progress, by putting a tiny map through all of them."""
+
+import contextlib
+import hashlib
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numba
+import numpy as np
+from filelock import FileLock
+
+from compiler.pipeline import Compiler, Progress
+from engine.collision.outlines import convex_polygons
+from engine.geometry.rays import nearest_triangle
+from engine.kernels import kernel_folder, source_digest
+from engine.movement.controller import Controller, load_kernels
+from engine.navigation.graph import locate_cell
+from engine.navigation.routes import Router
+from library.documents.faces import box_faces
+from library.documents.map import MapDocument
+from library.documents.objects import Brush
+
+STAGE = "Compiling kernels (first run only)"
+_KEEP_SECONDS = 60 * 24 * 3600
+_HERE = (0.0, 0.0, 0.0)
+
+
+def _sample() -> MapDocument:
+    return MapDocument().added([Brush(box_faces((-2, -1, -2), (2, 0, 2), "grid"))])[0]
+
+
+def load_drawing_kernels() -> None:
+    mesh = Compiler(threads=1).preview(_sample()).scenery.meshes[0]
+    nearest_triangle(mesh.vertices, mesh.triangles, _HERE, _HERE)
+
+
+def load_compiler_kernels() -> None:
+    """So that what is timed afterwards is the work alone."""
+    _load_queries(Compiler(threads=1), _sample())
+
+
+def _load_queries(compiler: Compiler, sample: MapDocument) -> None:
+    level = compiler.level(sample)
+    Router(level.graph, level.profile).routes(np.zeros(6))
+    locate_cell(level.graph.floors, _HERE, _HERE)
+    controller = Controller(level.world, level.profile)
+    controller.stand(_HERE)
+    controller.any_clear(np.zeros((1, 2, 3)))
+
+
+def _load_rest() -> None:
+    controller = Controller(Compiler(threads=1).layout(_sample()).world, _sample().settings.profile)
+    controller.gap_at(_HERE)
+    convex_polygons(controller.world)
+
+
+_STEPS: tuple[Callable[[], object], ...] = (
+    lambda: Compiler(threads=1).layout(_sample()).tree,
+    load_drawing_kernels,
+    load_kernels,
+    lambda: Compiler(threads=1).graph(_sample()),
+    load_compiler_kernels,
+    _load_rest,
+)
+
+
+def _marker() -> Path:
+    """Changes with all that numba's cache depends on."""
+    sources = sorted(
+        path for package in ("engine", "compiler") for path in (Path(__file__).parents[1] / package).rglob("*.py")
+    )
+    stamps = [(str(path), path.stat().st_mtime_ns) for path in sources]
+    identity = repr((source_digest(__name__), stamps, numba.__version__, sys.version))
+    return kernel_folder() / f"ready-{hashlib.sha256(identity.encode()).hexdigest()[:20]}"
+
+
+def ensure_kernels(progress: Progress) -> None:
+    """Returns at once when the kernels are on disk already."""
+    marker = _marker()
+    if marker.exists():
+        return
+    marker.parent.mkdir(parents=True, exist_ok=True)
+    progress(STAGE, 0, len(_STEPS))
+    with FileLock(marker.parent / "lock"):  # A second process waits for the first, and then only loads.
+        for done, step in enumerate(_STEPS, start=1):
+            step()
+            progress(STAGE, done, len(_STEPS))
+        marker.touch()
+        with contextlib.suppress(OSError):
+            _forget_old_versions(marker.parent)
+
+
+def _forget_old_versions(folder: Path) -> None:
+    for path in folder.iterdir():
+        used = [entry.stat() for entry in (path, *path.rglob("*.nbi"))]
+        if (
+            path.is_dir()
+            and time.time() - max(max(stat.st_mtime, stat.st_atime) for stat in used[1:] or used) > _KEEP_SECONDS
+        ):
+            shutil.rmtree(path)

@@ -1,0 +1,97 @@
+"""The worker process. It mirrors the open document, and drops whatever it is doing when a newer revision arrives."""
+
+import contextlib
+import os
+import traceback
+from pathlib import Path
+
+from engine.processes import Parent
+
+if __name__ == "__main__":
+    _PARENT = Parent(grace=0)  # Before the slow imports, so that it ends at once if the window has already gone.
+
+from compiler import jobs
+from compiler.cache import StageCache
+from compiler.checks.all import find_problems
+from compiler.overlays import overlay_of
+from compiler.pipeline import Compiler
+from compiler.warm_up import ensure_kernels
+from engine.errors import StudioError, explain
+from engine.package.codec import encode_level
+from library.documents.map import MapDocument
+from library.project.map_files import LoadedMap, load_map
+
+
+class _SupersededError(Exception):
+    pass
+
+
+class Worker:
+    def __init__(self, parent: Parent) -> None:
+        self._parent, self._document = parent, MapDocument()
+        self._compiler, self._cache_folder = Compiler(), Path()
+
+    def run(self) -> None:
+        try:
+            ensure_kernels(lambda *progress: self._parent.send(jobs.Working(*progress)))
+        except OSError as error:
+            self._parent.send(jobs.Failed(-1, f"The compiled kernels cannot be stored: {explain(error)}"))
+        self._parent.send(jobs.Ready())
+        wanted = None
+        while (job := self._parent.inbox.get()) is not None:
+            if isinstance(job, jobs.Load):
+                self._parent.send(jobs.Loaded(job.ticket, self._load(job)))
+            else:
+                roles = self._document.roles if job.roles is None else job.roles
+                self._document, wanted = (
+                    MapDocument(job.settings, roles, self._document.objects.updated(job.changes)),
+                    job,
+                )
+            if wanted and self._parent.inbox.empty():
+                with contextlib.suppress(_SupersededError):
+                    self._build(wanted)
+                    wanted = None
+
+    def _load(self, job: jobs.Load) -> LoadedMap | str:
+        try:
+            loaded = load_map(job.path, job.textures)
+            _ = loaded.document.digest  # Worked out here, it travels with the document and spares the window.
+        except Exception as error:
+            return _reported(error)
+        return loaded
+
+    def _progress(self, stage: str, done: int, total: int) -> None:
+        if not self._parent.inbox.empty():
+            raise _SupersededError
+        self._parent.send(jobs.Working(f"Compiling {stage}", done, total))
+
+    def _build(self, job: jobs.Update) -> None:
+        if job.cache_folder != self._cache_folder:
+            self._compiler, self._cache_folder = (
+                Compiler(StageCache(job.cache_folder), progress=self._progress),
+                job.cache_folder,
+            )
+            self._compiler.cache.prune()
+        try:
+            if job.package:
+                self._parent.send(jobs.Packaged(job.revision, encode_level(self._compiler.level(self._document))))
+            problems = find_problems(self._compiler, self._document)
+            overlays = {name: overlay_of(self._compiler.level(self._document), name) for name in job.overlays}
+            self._parent.send(jobs.Analysed(job.revision, problems, overlays))
+            self._compiler.preview(self._document)  # So that a playtest has only the container left to make.
+        except _SupersededError:
+            raise
+        except Exception as error:
+            self._parent.send(jobs.Failed(job.revision, _reported(error)))
+
+
+def _reported(error: Exception) -> str:
+    if not isinstance(error, StudioError | OSError):
+        traceback.print_exception(error)
+    return explain(error)
+
+
+if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(5)  # The window and a playtest come first.
+    Worker(_PARENT).run()

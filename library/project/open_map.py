@@ -1,0 +1,162 @@
+"""The document that the panels share: its history, its selection and its file."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.errors import StudioError
+from library.documents.history import History
+from library.documents.map import MapDocument
+from library.project.map_files import LoadedMap, save_map
+from library.project.project import recovery_folder
+from library.project.recovery import Snapshots
+from library.storage.files import file_digest
+
+
+class ChangedOnDiskError(StudioError):
+    """Saving would overwrite what another program wrote."""
+
+
+class Version(NamedTuple):
+    document: MapDocument
+    selection: frozenset[int] = frozenset()
+
+
+class OpenMap:
+    """`listeners` are called after every change. `on_failure` may be called on another thread."""
+
+    def __init__(self, on_failure: Callable[[str], None] = print) -> None:
+        self.listeners: list[Callable[[], None]] = []
+        self._on_failure = on_failure
+        self._snapshots: Snapshots | None = None
+        self._adopt(LoadedMap(MapDocument()))
+
+    def _adopt(self, loaded: LoadedMap) -> None:
+        self._saved = loaded
+        self.history = History(f"Open {loaded.source.name}" if loaded.source else "New map", Version(loaded.document))
+        self._draft: Version | None = None
+        self.close()
+
+    def open(self, loaded: LoadedMap) -> None:
+        """Drops the present document, saved or not."""
+        self._adopt(loaded)
+        self._changed()
+
+    def reload(self, loaded: LoadedMap) -> None:
+        """Takes the file's new contents as an undoable step."""
+        self._saved = loaded
+        self.edit("Reload from disk", loaded.document)
+
+    def back_up_now(self) -> bool:
+        """Whether there is now nothing that a crash would lose."""
+        return self._snapshots is None or self._snapshots.write()
+
+    def close(self, *, keep_unsaved: bool = False) -> None:
+        """With `keep_unsaved`, any unsaved work is on disk for recovery by the time this returns."""
+        if self._snapshots is not None:
+            self._snapshots.close(keep=keep_unsaved)
+            self._snapshots = None
+
+    @property
+    def document(self) -> MapDocument:
+        """What is shown: during a drag, the drag's result so far."""
+        return (self._draft or self.history.current).document
+
+    @property
+    def selection(self) -> frozenset[int]:
+        return (self._draft or self.history.current).selection
+
+    @property
+    def revision(self) -> int:
+        return self.history.revision
+
+    @property
+    def is_dragging(self) -> bool:
+        return self._draft is not None
+
+    @property
+    def source(self) -> Path | None:
+        """The file that it came from or was last saved to."""
+        return self._saved.source
+
+    @property
+    def path(self) -> Path | None:
+        """Where Save writes. A new or foreign map has nowhere yet."""
+        return self._saved.source if self._saved.file_digest else None
+
+    @property
+    def name(self) -> str:
+        return self.source.name if self.source else "Untitled"
+
+    @property
+    def is_unsaved(self) -> bool:
+        current = self.history.current.document
+        return current is not self._saved.document and current.digest != self._saved.document.digest
+
+    def _version(self, document: MapDocument, selection: Iterable[int] | None) -> Version:
+        return Version(
+            document,
+            frozenset(key for key in (self.selection if selection is None else selection) if key in document.objects),
+        )
+
+    def edit(
+        self, label: str, document: MapDocument, selection: Iterable[int] | None = None, merge_key: object = None
+    ) -> None:
+        """One undo step, unless nothing changed."""
+        version, self._draft = self._version(document, selection), None
+        if document.digest == self.history.current.document.digest:
+            self.history.touch()
+        else:
+            self.history.commit(label, version, merge_key)
+        self._changed()
+
+    def show_draft(self, document: MapDocument | None, selection: Iterable[int] | None = None) -> None:
+        """Shows a drag in progress, outside the history. None takes it back."""
+        self._draft = None if document is None else self._version(document, selection)
+        self.history.touch()
+        self._notify()
+
+    def select(self, keys: Iterable[int]) -> None:
+        version = self._version(self.history.current.document, keys)
+        if version.selection != self.history.current.selection:
+            self.history.amend(version)
+            self.history.end_merging()
+            self._notify()
+
+    def go_to(self, position: int) -> None:
+        self._draft = None
+        self.history.touch()
+        self.history.go_to(position)
+        self._changed()
+
+    def undo(self) -> None:
+        self.go_to(self.history.position - 1)
+
+    def redo(self) -> None:
+        self.go_to(self.history.position + 1)
+
+    def changed_on_disk(self) -> bool:
+        return self.path is not None and file_digest(self.path) not in (self._saved.file_digest, None)
+
+    def save(self, path: Path | None = None, *, overwrite: bool = False) -> None:
+        target, document = path or self.path, self.history.current.document
+        if target is None:
+            raise StudioError("this map has no file yet")
+        if not overwrite and self.path and target.resolve() == self.path.resolve() and self.changed_on_disk():
+            raise ChangedOnDiskError(f"{target.name} has been changed by another program since it was opened.")
+        self._saved = LoadedMap(document, target, save_map(document, target))
+        self.history.end_merging()
+        self.close()
+        self._notify()
+
+    def _changed(self) -> None:
+        unsaved = LoadedMap(self.document, self.source, self._saved.file_digest) if self.is_unsaved else None
+        if self._snapshots is None and unsaved:
+            self._snapshots = Snapshots(recovery_folder(self.path), self._on_failure)
+        if self._snapshots is not None:
+            self._snapshots.offer(unsaved)
+        self._notify()
+
+    def _notify(self) -> None:
+        for listener in self.listeners:
+            listener()

@@ -1,0 +1,35 @@
+"""Every step of the open map's history. Clicking one goes to it."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QListWidget
+
+from library.project.open_map import OpenMap
+from library.ui.text import printable
+
+
+class HistoryPanel(QListWidget):
+    def __init__(self, open_map: OpenMap) -> None:
+        super().__init__(uniformItemSizes=True)
+        self._map, self._labels, self._position = open_map, list[str](), 0
+        self.currentRowChanged.connect(open_map.go_to)
+        open_map.listeners.append(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        labels, position = [step.label for step in self._map.history.steps], self._map.history.position
+        if (labels, position) == (self._labels, self._position):
+            return
+        kept = next(
+            (row for row, pair in enumerate(zip(labels, self._labels)) if pair[0] != pair[1]),
+            min(len(labels), len(self._labels)),
+        )
+        with QSignalBlocker(self):
+            while self.count() > kept:
+                self.takeItem(self.count() - 1)
+            self.addItems([printable(label) for label in labels[kept:]])
+            for row in range(min(position, self._position, kept), len(labels)):
+                self.item(row).setForeground(
+                    self.palette().text() if row <= position else self.palette().placeholderText()
+                )
+            self.setCurrentRow(position)
+        self._labels, self._position = labels, position

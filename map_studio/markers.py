@@ -1,0 +1,39 @@
+"""The objects that are not surfaces: their figures, and the boxes by which they are picked."""
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.render.figures import figures
+from engine.render.sketch import Sketch
+from library.documents.bounds import box_of
+from library.documents.objects import Point, Rings
+from library.documents.table import ObjectTable
+
+
+class Markers:
+    """Follows a table of objects, and works again only when a marker has changed."""
+
+    def __init__(self) -> None:
+        self._objects = ObjectTable()
+        self.items: dict[int, Point | Rings] = {}
+        self.keys: list[int] = []
+        self.boxes: Array = np.zeros((0, 2, 3))
+        self.sketch = Sketch(figures([]), lines=False, solid=True)
+
+    def follow(self, objects: ObjectTable) -> None:
+        changes, self._objects = objects.changes_since(self._objects), objects
+        changes = {key: item for key, item in changes.items() if key in self.items or isinstance(item, Point | Rings)}
+        if not changes:
+            return
+        self.items = {key: item for key, item in (self.items | changes).items() if isinstance(item, Point | Rings)}
+        points = {key: item for key, item in self.items.items() if isinstance(item, Point)}
+        boxes = [(key, box_of(item)) for key, item in points.items()]
+        for key, item in self.items.items():
+            if isinstance(item, Rings):
+                boxes += [(key, np.add(centre, [[-item.radius], [item.radius]])) for centre in item.centres]
+        self.keys, self.boxes = [key for key, _ in boxes], np.array([box for _, box in boxes]).reshape(-1, 2, 3)
+        entries = (
+            (type(item).__name__.lower(), getattr(item, "team", ""), item.position, item.yaw)
+            for item in points.values()
+        )
+        self.sketch = Sketch(figures(entries), lines=False, solid=True)

@@ -1,0 +1,164 @@
+"""The map's objects as a tree. It follows the document by its changes, so an edit costs only the rows that it touches."""
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QLineEdit, QTreeView, QVBoxLayout, QWidget
+
+from library.documents.objects import Group, MapObject, kind_of, plural, roles_of
+from library.documents.table import ObjectTable
+from library.project.open_map import OpenMap
+from library.ui.text import printable
+from library.ui.theme import DIM, icon
+
+_KEY = Qt.ItemDataRole.UserRole
+_ICONS = {
+    "Brush": "cube-outline",
+    "Patch": "vector-curve",
+    "Mesh": "vector-triangle",
+    "Group": "group",
+    "Layer": "layers-outline",
+    "Spawn": "account",
+    "Flag": "flag",
+    "Armor": "shield-outline",
+    "Light": "lightbulb-outline",
+    "Bookmark": "video-outline",
+    "Rings": "circle-double",
+    "Launch pad": "arrow-up-bold-circle-outline",
+    "Teleporter": "swap-horizontal-circle-outline",
+    "Kill volume": "skull-outline",
+    "Entity": "rhombus-outline",
+}
+_REBUILD_PAST = 300
+"""Changes beyond which starting again is quicker."""
+
+
+def _caption(key: int, item: MapObject) -> str:
+    detail = next(iter(roles_of(item)), "") or getattr(item, "team", "")
+    return printable(item.name or f"{kind_of(item)} {key}" + (f"  ·  {detail}" if detail else ""))
+
+
+def _shelf(item: MapObject) -> int | str:
+    """The id of an object's group or, at the top level, the kind that it is filed under."""
+    return item.parent or kind_of(item)
+
+
+class Outliner(QWidget):
+    framing_asked = Signal()
+
+    def __init__(self, open_map: OpenMap) -> None:
+        super().__init__()
+        self._map, self._objects, self._selection, self._updating = open_map, ObjectTable(), frozenset[int](), False
+        self._rows: dict[int | str, QStandardItem] = {}
+        self._model = QStandardItemModel(self)
+        self._filter = QLineEdit(placeholderText="Filter by name, kind or role", clearButtonEnabled=True)
+        self.tree = QTreeView(headerHidden=True, uniformRowHeights=True, indentation=14, expandsOnDoubleClick=False)
+        self.tree.setSelectionMode(QTreeView.SelectionMode.ExtendedSelection)
+        self.tree.setEditTriggers(QTreeView.EditTrigger.NoEditTriggers)
+        self.tree.setModel(self._model)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 4, 0, 0)
+        layout.addWidget(self._filter)
+        layout.addWidget(self.tree)
+        self._filter.textChanged.connect(lambda: self._refresh(rebuild=True))
+        self.tree.selectionModel().selectionChanged.connect(self._rows_selected)
+        self.tree.doubleClicked.connect(self._double_clicked)
+        open_map.listeners.append(self._refresh)
+
+    def _refresh(self, rebuild: bool = False) -> None:
+        if self._map.is_dragging:
+            return
+        objects, self._updating = self._map.document.objects, True
+        changes = {
+            key: item
+            for key, item in objects.changes_since(self._objects).items()
+            if item is None
+            or key not in self._rows
+            or self._rows[key].text() != _caption(key, item)
+            or _shelf(self._objects[key]) != _shelf(item)
+        }
+        regrouped = any(
+            isinstance(item, Group) or isinstance(self._objects.get(key), Group) for key, item in changes.items()
+        )
+        self._objects = objects
+        if rebuild or regrouped or len(changes) > _REBUILD_PAST or (changes and self._filter.text()):
+            self._rebuild()
+        else:
+            for key, item in sorted(changes.items()):
+                self._replace_row(key, item)
+        if rebuild or changes or self._selection != self._map.selection:
+            self._count_shelves()
+            self._show_selection()
+        self._updating = False
+
+    def _new_row(self, key: int, item: MapObject) -> QStandardItem:
+        row = self._rows[key] = QStandardItem(icon(_ICONS[kind_of(item)], DIM), _caption(key, item))
+        row.setData(key, _KEY)
+        return row
+
+    def _holder(self, shelf: int | str) -> QStandardItem:
+        if shelf not in self._rows:
+            assert isinstance(shelf, str)
+            before = (
+                sum(isinstance(other, str) and other < shelf for other in self._rows) if self._model.rowCount() else 0
+            )
+            self._rows[shelf] = QStandardItem(icon(_ICONS[shelf]), shelf)
+            self._rows[shelf].setData(shelf, _KEY)
+            self._model.insertRow(before, self._rows[shelf])
+        return self._rows[shelf]
+
+    def _replace_row(self, key: int, item: MapObject | None) -> None:
+        if old := self._rows.pop(key, None):
+            old.parent().removeRow(old.row())
+        if item is not None:
+            holder, place = self._holder(_shelf(item)), self._holder(_shelf(item)).rowCount()
+            while place and holder.child(place - 1).data(_KEY) > key:
+                place -= 1
+            holder.insertRow(place, self._new_row(key, item))
+
+    def _rebuild(self) -> None:
+        words = self._filter.text().lower().split()
+        expanded = [key for key, row in self._rows.items() if row.hasChildren() and self.tree.isExpanded(row.index())]
+        self._rows = {}
+        self._model.clear()
+        shelves: dict[int | str, list[QStandardItem]] = {}
+        for key, item in self._objects.items():
+            if not words or all(
+                word in " ".join([_caption(key, item), kind_of(item), *roles_of(item)]).lower() for word in words
+            ):
+                shelves.setdefault(kind_of(item) if words else _shelf(item), []).append(self._new_row(key, item))
+        for shelf, rows in shelves.items():
+            self._holder(shelf).appendRows(rows)
+        for shelf in shelves.keys() & set(shelves if words else expanded):
+            self.tree.expand(self._rows[shelf].index())
+
+    def _count_shelves(self) -> None:
+        for index in reversed(range(self._model.rowCount())):
+            shelf = self._model.item(index)
+            shelf.setText(f"{plural(shelf.data(_KEY))}  ({shelf.rowCount():,})")
+            if not shelf.hasChildren():
+                del self._rows[shelf.data(_KEY)]
+                self._model.removeRow(index)
+
+    def _show_selection(self) -> None:
+        self._selection = self._map.selection
+        indexes = [self._rows[key].index() for key in sorted(self._selection) if key in self._rows]
+        chosen, first = QItemSelection(), 0
+        for place, index in enumerate(indexes):  # Runs of rows go in as ranges, which Qt handles far faster.
+            if place + 1 == len(indexes) or indexes[place + 1] != index.siblingAtRow(index.row() + 1):
+                chosen.select(indexes[first], index)
+                first = place + 1
+        self.tree.selectionModel().select(chosen, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        if len(indexes) == 1:
+            self.tree.scrollTo(indexes[0])
+
+    def _rows_selected(self) -> None:
+        if not self._updating:
+            keys = (index.data(_KEY) for index in self.tree.selectionModel().selection().indexes())
+            self._selection = frozenset(key for key in keys if isinstance(key, int))
+            self._map.select(self._selection)
+
+    def _double_clicked(self, index: QModelIndex) -> None:
+        if isinstance(index.data(_KEY), str):
+            self.tree.setExpanded(index, not self.tree.isExpanded(index))
+        else:
+            self.framing_asked.emit()

@@ -1,0 +1,212 @@
+"""Map Studio's 3D view: passes input to the tools, and is where walk mode happens."""
+
+import time
+from itertools import chain
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QCursor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+    QSinglePointEvent,
+    QWheelEvent,
+)
+
+from compiler.background import Background
+from engine.errors import StudioError
+from engine.movement.controls import Controls
+from engine.net.clock import StepClock
+from engine.render.camera import Size
+from engine.render.frame import Frame
+from engine.ui.hud import paint_hud
+from engine.ui.play_input import PlayInput
+from engine.ui.pointer import PointerLock
+from engine.ui.viewport import Viewport
+from map_studio.tools.gesture import Button, Pointer
+from map_studio.tools.mouse import Mouse
+from map_studio.tools.viewing import Flight, zoom
+from map_studio.walk import Walk
+from map_studio.workspace import Workspace
+
+_BUTTONS: dict[Qt.MouseButton, Button] = {
+    Qt.MouseButton.LeftButton: "left",
+    Qt.MouseButton.MiddleButton: "middle",
+    Qt.MouseButton.RightButton: "right",
+}
+_FLY_KEYS: dict[int, str] = {
+    Qt.Key.Key_W: "forward",
+    Qt.Key.Key_S: "back",
+    Qt.Key.Key_A: "left",
+    Qt.Key.Key_D: "right",
+    Qt.Key.Key_Q: "up",
+    Qt.Key.Key_X: "down",
+}
+
+
+def _pointer(event: QSinglePointEvent) -> Pointer:
+    held, modifier = event.modifiers(), Qt.KeyboardModifier
+    return Pointer(
+        (event.position().x(), event.position().y()), modifier.AltModifier in held, modifier.ControlModifier in held
+    )
+
+
+class MapView(Viewport):
+    hinted = Signal(str)
+    refused = Signal(str)
+    mode_changed = Signal()
+
+    def __init__(self, workspace: Workspace, background: Background) -> None:
+        super().__init__()
+        self._workspace, self._background = workspace, background
+        self._mouse, self._flight, self._lock = Mouse(workspace), Flight(workspace), PointerLock(self)
+        self._controls, self._clock, self._flown = Controls(), StepClock(), 0.0
+        self._play_input = PlayInput(self, self._controls)
+        self._play_input.escaped.connect(self.stop_walking)
+        self.walk: Walk | None = None
+        self._wants_to_walk, self._showing = False, object()
+        self._ticker = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
+        self._ticker.timeout.connect(self._tick)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        workspace.map.listeners.append(self._map_changed)
+        background.listeners.append(self._results_changed)
+
+    @property
+    def pointer_pixel(self) -> tuple[float, float]:
+        """Where the pointer is or, if it is outside the view, the middle."""
+        place = self.mapFromGlobal(QCursor.pos())
+        place = place if self.rect().contains(place) and self.underMouse() else self.rect().center()
+        return place.x(), place.y()
+
+    def compose(self, size: Size) -> Frame:
+        if self.walk:
+            return self.walk.view.frame(self.walk.player, size)
+        return self._workspace.frame(size, chain.from_iterable(self._background.overlays.values()))
+
+    def decorate(self, painter: QPainter) -> None:
+        if self.walk:
+            player = self.walk.player
+            paint_hud(
+                painter, self.rect(), player.pose.state, player.controller.profile, self._play_input.hint("returns")
+            )
+
+    def start_walking(self) -> None:
+        """At once or, if an edit is still being compiled, as soon as it is."""
+        self.cancel_drag()
+        self._wants_to_walk = True
+        self._results_changed()
+
+    def stop_walking(self) -> None:
+        self._wants_to_walk = False
+        if self.walk:
+            self.walk, self.continuous = None, False
+            self._play_input.end()
+            self.mode_changed.emit()
+            self.invalidate()
+
+    def cancel_drag(self) -> bool:
+        self._lock.let_go()
+        self._flight.held.clear()
+        return self._mouse.cancel()
+
+    def _map_changed(self) -> None:
+        self.stop_walking()
+        self.invalidate()
+
+    def _results_changed(self) -> None:
+        background = self._background
+        if self._wants_to_walk and background.preview_is_current and background.preview:
+            self._wants_to_walk = False
+            try:
+                self.walk = Walk(background.preview, self._workspace.camera, self._controls)
+            except StudioError as error:
+                self.refused.emit(str(error))
+                return
+            self._clock, self.continuous = StepClock(), True
+            self._play_input.begin()
+            self._ticker.start()
+            self.mode_changed.emit()
+        if (showing := (background.preview, background.overlays, self.walk)) != self._showing:
+            self._showing = showing
+            self.invalidate()
+
+    def _tick(self) -> None:
+        now = time.monotonic()
+        if self.walk:
+            for _ in range(self._clock.due()):
+                self.walk.step()
+        elif self._flight.held:
+            self._flight.advance(min(now - self._flown, 0.1))
+            self.invalidate()
+        else:
+            self._ticker.stop()
+        self._flown = now
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._workspace.size = self.view_size
+        super().resizeEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setFocus()
+        if event.button() in _BUTTONS and self._background.preview:
+            self._mouse.press(_BUTTONS[event.button()], _pointer(event))
+            if self._mouse.gesture and self._mouse.gesture.holds_pointer:
+                self._lock.hold()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        camera = self._workspace.camera
+        if self._lock.held and self._mouse.gesture:
+            self._mouse.gesture.turn(*self._lock.travel(event.globalPosition().toPoint()))
+        else:
+            self._mouse.move(_pointer(event))
+        if camera != self._workspace.camera:
+            self.invalidate()
+        self.hinted.emit(self._mouse.hint(_pointer(event)))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() in _BUTTONS:
+            self._mouse.release(_BUTTONS[event.button()])
+        if not self._mouse.gesture:
+            self._lock.let_go()
+        self.hinted.emit(self._mouse.hint(_pointer(event)))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        notches = (event.angleDelta().y() or event.angleDelta().x()) / 120
+        if self._lock.held:
+            self._flight.change_speed(notches)
+            self.hinted.emit(f"Flying at {self._flight.speed:.3g} m/s")
+        elif not self._mouse.gesture:
+            zoom(self._workspace, _pointer(event), notches)
+            self.invalidate()
+
+    def event(self, event: QEvent) -> bool:
+        # No action may change the document under a drag, and Esc belongs to the drag.
+        if event.type() == QEvent.Type.ShortcutOverride and self._workspace.map.is_dragging:
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._flight.hurried = event.key() == Qt.Key.Key_Shift or Qt.KeyboardModifier.ShiftModifier in event.modifiers()
+        if event.key() == Qt.Key.Key_Escape:
+            self.cancel_drag()
+        elif (
+            event.key() in _FLY_KEYS
+            and Qt.KeyboardModifier.ControlModifier not in event.modifiers()
+            and not self._flight.held >= {_FLY_KEYS[event.key()]}
+        ):
+            self._flight.held.add(_FLY_KEYS[event.key()])
+            if not self._ticker.isActive():
+                self._flown = time.monotonic()
+                self._ticker.start()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Shift:
+            self._flight.hurried = False
+        elif not event.isAutoRepeat():
+            self._flight.held.discard(_FLY_KEYS.get(event.key(), ""))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.cancel_drag()

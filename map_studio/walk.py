@@ -1,0 +1,41 @@
+"""Walk mode: the real controller, in the map as it is being edited."""
+
+import numpy as np
+
+from compiler.pipeline import Preview, markers_of
+from engine.arrays import Array, Vec, as_vec
+from engine.client.player import LocalPlayer
+from engine.client.view import PlayView
+from engine.errors import StudioError
+from engine.match.match import RESPAWN_STEPS
+from engine.movement.controller import Controller
+from engine.movement.controls import Controls
+from engine.render.camera import Camera
+
+
+class Walk:
+    """Starts with the player's eyes at the camera, or at the first spawn if no player fits near there."""
+
+    def __init__(self, preview: Preview, camera: Camera, controls: Controls) -> None:
+        document, world = preview.layout.document, preview.layout.world
+        markers = list(markers_of(document).values())
+        self._controller = Controller(world, document.settings.profile)
+        feet = as_vec(np.subtract(camera.position, (0, self._controller.profile.eye_height, 0)))
+        spawns = [(marker.position, marker.yaw) for marker in markers if marker.kind == "spawn"]
+        here = [(feet, camera.yaw), (camera.position, camera.yaw)]
+        self._restarts, self._dead_for = spawns + here, 0
+        self.view = PlayView(preview.scenery, world, markers)
+        self.player = LocalPlayer(self._controller, controls, self._new_life(here + spawns, None))
+        controls.face(controls.yaw, camera.pitch)
+
+    def _new_life(self, places: list[tuple[Vec, float]], previous: Array | None) -> Array:
+        for place, yaw in places:
+            if (state := self._controller.place(place, yaw, previous)) is not None:
+                return state
+        raise StudioError("There is no room for a player here. Move the camera out of the wall, or add a spawn.")
+
+    def step(self) -> None:
+        self.player.step()
+        self._dead_for = self._dead_for + 1 if self.player.state["dead"][0] else 0
+        if self._dead_for >= RESPAWN_STEPS:
+            self.player.replace_state(self._new_life(self._restarts, self.player.state))

@@ -1,0 +1,5 @@
+"""`python -m studio` is `sfstudio`."""
+
+from studio.cli.main import main
+
+main()

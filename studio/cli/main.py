@@ -1,0 +1,86 @@
+"""The command's entry. Commands import what they need when they run, so that each starts quickly."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.errors import StudioError, explain
+from studio.cli import building, inspecting, playing, projects
+from studio.cli.options import Textures, say
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from studio.doctor import studio_version
+
+        print(f"sfstudio {studio_version()}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """SHADOWFRAG Studio. With a project or a map, or with nothing, it opens the window."""
+
+
+def open_studio(
+    target: Annotated[Path | None, typer.Argument(metavar="[PROJECT or MAP]")] = None, textures: Textures = None
+) -> None:
+    """Open the window: with nothing, on the last map or a new starter project."""
+    from studio.doctor import missing_window_libraries
+
+    if target is not None and not target.exists():
+        raise StudioError(f"{target}: there is no such file, folder or command")
+    if missing := missing_window_libraries():
+        raise StudioError(f"this machine lacks {'; '.join(missing)}")
+    from studio.ui.start import run_studio
+
+    run_studio(target, textures)
+
+
+_COMMANDS = {
+    "open": open_studio,
+    "doctor": inspecting.doctor,
+    "new": projects.new,
+    "import": projects.import_files,
+    "info": inspecting.info,
+    "convert": building.convert,
+    "validate": inspecting.validate,
+    "route": inspecting.route,
+    "compile": building.compile_map,
+    "verify": building.verify,
+    "render": playing.render,
+    "playtest": playing.playtest,
+}
+for _name, _command in _COMMANDS.items():
+    app.command(_name)(_command)
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if not arguments or arguments[0] not in (*_COMMANDS, "--version", "--help", "-h"):
+        arguments.insert(0, "open")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are small, and idle BLAS threads spin.
+    try:
+        app(arguments, prog_name="sfstudio")
+    except Exception as error:
+        if os.environ.get("SFSTUDIO_DEBUG"):
+            raise
+        say(f"sfstudio: {explain(error)}")
+        if "--json" in arguments:
+            print(json.dumps({"error": explain(error)}))
+        sys.exit(2)

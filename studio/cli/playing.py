@@ -1,0 +1,114 @@
+"""`render` and `playtest`."""
+
+import io
+import math
+import re
+import time
+from typing import Annotated
+
+import typer
+
+from engine.errors import StudioError, file_error
+from studio.cli.options import (
+    Json,
+    MapOrPackage,
+    NoCache,
+    Output,
+    Textures,
+    Threads,
+    finish,
+    parse_place,
+    require_suffix,
+)
+
+_DEFAULT_HEADLESS_SECONDS = 5.0
+
+
+def render(
+    path: MapOrPackage,
+    output: Output,
+    eye: Annotated[str | None, typer.Option(metavar="X,Y,Z", help="The default is the first spawn's eyes.")] = None,
+    look: Annotated[str | None, typer.Option(metavar="X,Y,Z", help="A point to look at.")] = None,
+    size: Annotated[str, typer.Option(metavar="WxH")] = "1280x720",
+    overlay: Annotated[str | None, typer.Option(help="`collision` or `navigation`.")] = None,
+    top: Annotated[bool, typer.Option("--top", help="The whole map from above.")] = False,
+    textures: Textures = None,
+    threads: Threads = None,
+    no_cache: NoCache = False,
+    as_json: Json = False,
+) -> None:
+    """Draw a picture."""
+    from contextlib import closing
+
+    from PIL import Image
+
+    from engine.render.driver import open_renderer
+    from library.storage.files import write_file
+    from studio.cli.loading import level_at
+    from studio.pictures import picture_frame
+
+    require_suffix(output, ".png")
+    if not (sides := re.fullmatch(r"([1-9]\d{0,4})[xX×]([1-9]\d{0,4})", size)):
+        raise StudioError(f"--size {size}: expected a width and a height, such as 1280x720")
+    if overlay not in (None, "collision", "navigation"):
+        raise StudioError(f"--overlay {overlay}: only collision and navigation can be drawn so far")
+    places = [
+        None if text is None else parse_place(text, option) for text, option in ((eye, "--eye"), (look, "--look"))
+    ]
+    with closing(open_renderer()) as renderer:
+        frame = picture_frame(
+            level_at(path, textures, threads, no_cache),
+            (int(sides[1]), int(sides[2])),
+            places[0],
+            places[1],
+            overlay,
+            top,
+        )
+        renderer.draw(frame)  # The first frame also uploads the map and builds pipelines.
+        start = time.perf_counter()
+        pixels = renderer.draw(frame)
+        milliseconds = (time.perf_counter() - start) * 1000
+    encoded = io.BytesIO()
+    Image.fromarray(pixels[..., 2::-1]).save(encoded, "PNG", compress_level=2)
+    write_file(output, encoded.getvalue())
+    finish(
+        {"device": renderer.gpu.name, "frame_ms": round(milliseconds, 3)},
+        as_json,
+        [f"Wrote {output}, drawn by {renderer.gpu.name}"],
+    )
+
+
+def playtest(
+    path: MapOrPackage,
+    headless: Annotated[bool, typer.Option("--headless", help="Play a scripted client, with no window.")] = False,
+    seconds: Annotated[
+        float | None, typer.Option(min=0.01, help="How long to play. Headless, the default is 5.")
+    ] = None,
+    textures: Textures = None,
+    threads: Threads = None,
+    no_cache: NoCache = False,
+    as_json: Json = False,
+) -> None:
+    """Start a host and a client on this machine."""
+    from engine.package.codec import encode_level
+    from studio.cli.loading import is_package, level_at, prepare_kernels
+    from studio.playtest import Playtest
+
+    if seconds is not None and not math.isfinite(seconds):
+        raise StudioError("--seconds must be a finite number")
+    if not headless:
+        from engine.display import require_display
+
+        require_display()
+    path.stat()
+    prepare_kernels()
+    session = Playtest(headless=headless, seconds=seconds or (_DEFAULT_HEADLESS_SECONDS if headless else math.inf))
+    try:
+        level = level_at(path, textures, threads, no_cache)
+        session.play(path.read_bytes() if is_package(path) else encode_level(level))
+        session.ended.wait()
+    finally:
+        session.join()
+    if session.failure:
+        raise file_error(path, f"the playtest failed: {session.failure}")
+    finish(session.report, as_json)

@@ -1,0 +1,249 @@
+"""The File menu. Nothing unsaved is dropped, and no file changed by another program is overwritten, without asking."""
+
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from compiler.background import Background
+from engine.errors import StudioError, explain
+from library.documents.map import MapDocument
+from library.project.map_files import FOREIGN_SUFFIXES, MAP_SUFFIX, LoadedMap, add_maps
+from library.project.open_map import ChangedOnDiskError, OpenMap
+from library.project.project import Project, recovery_folder
+from library.project.recovery import Orphan, find_orphans
+from library.storage.files import write_file
+from library.ui.actions import Action
+from library.ui.dialogs import ask, report
+from studio.starter import create_starter_project
+
+LAST_MAP = "last_map"
+_LEVELS = f"Levels ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in (MAP_SUFFIX, *FOREIGN_SUFFIXES))})"
+
+
+class Files:
+    """`on_open` is called when a different map has taken the open one's place."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        open_map: OpenMap,
+        background: Background,
+        settings: QSettings,
+        on_open: Callable[[], None],
+        tell: Callable[[str], None],
+    ) -> None:
+        self._window, self._map, self._background, self._settings = window, open_map, background, settings
+        self._on_open, self._tell = on_open, tell
+
+    def actions(self) -> Iterator[Action]:
+        yield Action("new", "File", "New map", self._new_map, ("Ctrl+N",), "file-outline")
+        yield Action("open", "File", "Open map…", self._choose_map, ("Ctrl+O",), "folder-open-outline")
+        yield Action("save", "File", "Save", self.save, ("Ctrl+S",), "content-save-outline")
+        yield Action("save-as", "File", "Save as…", self._save_as, ("Ctrl+Shift+S",))
+        yield Action("new-project", "File|", "New project…", self._new_project)
+        yield Action("open-project", "File", "Open project…", self._choose_project)
+        yield Action(
+            "import",
+            "File",
+            "Import a level into the project…",
+            self._import,
+            enabled=lambda: self._map.path is not None,
+        )
+        yield Action("textures", "File|", "Use a texture folder…", self._dress, icon="image-multiple-outline")
+        yield Action("compile", "File", "Compile a package…", self._compile, ("Ctrl+B",), "package-variant-closed")
+        yield Action("quit", "File|", "Quit", self._window.close, ("Ctrl+Q",))
+
+    def may_drop(self) -> bool:
+        """Whether the open map is saved, or its author has agreed to lose the changes."""
+        if not self._map.is_unsaved:
+            return True
+        answer = ask(
+            self._window, f"{self._map.name} has changes that are not saved.", "Save", "Discard changes", "Cancel"
+        )
+        return self.save() if answer == "Save" else answer != "Cancel"
+
+    def open(self, path: Path, textures: Path | None = None, *, starting: bool = False) -> None:
+        """Opens a map, or a project's most recently saved map. The present map stays until the other has been read."""
+        if path.is_dir():
+            maps = Project.open(path).maps()
+            if not maps:
+                raise StudioError(f"{path} has no maps yet. Save one into its maps folder.")
+            path = max(maps, key=lambda found: found.stat().st_mtime)
+        self._background.load(path.absolute(), textures, lambda result: self._adopt(result, starting))
+
+    def _adopt(self, result: LoadedMap | str, starting: bool = False) -> None:
+        if isinstance(result, str):
+            report(self._window, f"The map was not opened.\n\n{result}")
+        elif self.may_drop():
+            self._show(result)
+            if result.warnings:
+                self._tell(
+                    result.warnings[0] + (f" (and {len(result.warnings) - 1} more)" if result.warnings[1:] else "")
+                )
+        else:
+            return
+        self._offer_recovery(starting)
+
+    def _show(self, loaded: LoadedMap) -> None:
+        self._map.open(loaded)
+        self._remember()
+        self._on_open()
+
+    def _remember(self) -> None:
+        if self._map.source:
+            self._settings.setValue(LAST_MAP, str(self._map.source))
+            self._settings.sync()
+
+    def _offer_recovery(self, starting: bool) -> None:
+        """Offers what a crash left of this map and, at the start, of any other."""
+        source = self._map.source and self._map.source.resolve()
+        orphans = [
+            orphan
+            for orphan in find_orphans([recovery_folder(None), recovery_folder(source)])
+            if starting or orphan.source == source
+        ]
+        for orphan in sorted(orphans, key=lambda orphan: orphan.source != source):
+            name, when = (
+                orphan.source.name if orphan.source else "a new map",
+                time.strftime("%d %B at %H:%M", time.localtime(orphan.time)),
+            )
+            answer = ask(
+                self._window,
+                f"The studio closed with unsaved changes to {name}, last edited on {when}.",
+                "Recover",
+                "Discard",
+                "Not now",
+            )
+            if answer == "Discard":
+                orphan.discard()
+            elif answer == "Recover":
+                self._recover(orphan, orphan.source == source)
+                return
+
+    def _recover(self, orphan: Orphan, same_map: bool) -> None:
+        try:
+            document = orphan.document()
+        except StudioError as error:
+            report(self._window, f"The unsaved work could not be read, and was left where it is.\n\n{error}")
+            return
+        # With the digest that the file had then, saving asks first if it has changed since.
+        self._show(LoadedMap(self._map.document if same_map else MapDocument(), orphan.source, orphan.file_digest))
+        self._map.edit("Recover unsaved work", document)
+        self._on_open()
+        if self._map.back_up_now():
+            orphan.discard()
+
+    def check_disk(self) -> None:
+        """A map without changes follows its file. One with changes asks when it is saved."""
+        if self._map.path and not (self._map.is_unsaved or self._background.is_loading) and self._map.changed_on_disk():
+            self._background.load(self._map.path, None, self._reload)
+
+    def _reload(self, result: LoadedMap | str) -> None:
+        if isinstance(result, str):
+            self._tell(f"The file changed on disk, and cannot be read: {result}")
+        elif result.source == self._map.path and not (self._map.is_unsaved or self._map.is_dragging):
+            self._map.reload(result)
+            self._tell(f"{self._map.name} changed on disk, and was read again. Undo brings back what it was.")
+
+    def save(self, path: Path | None = None) -> bool:
+        if path is None and self._map.path is None:
+            return self._save_as()
+        try:
+            try:
+                self._map.save(path)
+            except ChangedOnDiskError as error:
+                answer = ask(
+                    self._window, f"{error} Saving over it loses those changes.", "Save as…", "Overwrite", "Cancel"
+                )
+                if answer != "Overwrite":
+                    return answer != "Cancel" and self._save_as()
+                self._map.save(path, overwrite=True)
+        except (StudioError, OSError) as error:
+            report(self._window, f"The map was not saved, and is still open.\n\n{explain(error)}")
+            return False
+        self._remember()
+        self._tell(f"Saved {self._map.path}")
+        return True
+
+    def _choose_output(self, title: str, suffix: str) -> Path | None:
+        suggestion = (self._map.source or Path.cwd() / "untitled").with_suffix(suffix)
+        name = QFileDialog.getSaveFileName(self._window, title, str(suggestion), f"*{suffix}")[0]
+        if not name or name.lower().endswith(suffix):
+            return Path(name) if name else None
+        path = Path(name + suffix)  # The dialog asked about a different name.
+        return (
+            path
+            if not path.exists() or ask(self._window, f"{path.name} already exists.", "Replace", "Cancel") == "Replace"
+            else None
+        )
+
+    def _choose_folder(self, title: str) -> Path | None:
+        name = QFileDialog.getExistingDirectory(self._window, title, self._nearby())
+        return Path(name) if name else None
+
+    def _choose_level(self, title: str) -> Path | None:
+        name = QFileDialog.getOpenFileName(self._window, title, self._nearby(), _LEVELS)[0]
+        return Path(name) if name else None
+
+    def _nearby(self) -> str:
+        return str(self._map.source.parent if self._map.source else Path.cwd())
+
+    def _save_as(self) -> bool:
+        path = self._choose_output("Save the map", MAP_SUFFIX)
+        return path is not None and self.save(path)
+
+    def _new_map(self) -> None:
+        if self.may_drop():
+            self._show(LoadedMap(MapDocument()))
+
+    def _choose_map(self) -> None:
+        if path := self._choose_level("Open a map"):
+            self.open(path)
+
+    def _choose_project(self) -> None:
+        if folder := self._choose_folder("Open a project"):
+            self.open(folder)
+
+    def _new_project(self) -> None:
+        if folder := self._choose_folder("Choose an empty folder for the project"):
+            self.open(create_starter_project(folder).root)
+
+    def _import(self) -> None:
+        project = Project.holding(self._map.path)
+        if project is None:
+            raise StudioError("The open map is not in a project. Open or make one first.")
+
+        def add(result: LoadedMap | str) -> None:
+            try:
+                if isinstance(result, str):
+                    raise StudioError(result)
+                self.open(add_maps(project, [(path.stem, result.document)])[0][2])
+            except StudioError as error:
+                report(self._window, f"The level was not imported.\n\n{error}")
+
+        if chosen := self._choose_level("Import a level"):
+            self._background.load(path := chosen, None, add)
+
+    def _dress(self) -> None:
+        from library.importers.images import dress_from_folder
+
+        if folder := self._choose_folder("Choose a folder of textures"):
+            document, unreadable = dress_from_folder(self._map.document, folder)
+            self._map.edit("Use a texture folder", document)
+            dressed = sum(role.image is not None for role in document.roles)
+            self._tell(" ".join([f"{dressed} of {len(document.roles)} roles have an image.", *unreadable[:1]]))
+
+    def _compile(self) -> None:
+        def write(path: Path, package: bytes | None) -> None:
+            try:
+                if package is not None:
+                    write_file(path, package)
+                    self._tell(f"Wrote {path}")
+            except StudioError as error:
+                report(self._window, str(error))
+
+        if chosen := self._choose_output("Compile a package", ".sfpak"):
+            self._background.package(lambda package: write(chosen, package))
