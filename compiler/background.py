@@ -136,7 +136,7 @@ class Background:
                 self._kernels_ready, self.activity = True, None
                 self._previewer.start()
             case jobs.Working():
-                self.activity = message
+                self.activity = message if message.done < message.total else None
             case jobs.Loaded() if self._loading and message.ticket == self._loading[0].ticket:
                 take, self._loading = self._loading[1], None
                 take(message.result)

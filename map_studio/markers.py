@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, Vec
 from engine.render.figures import figures
 from engine.render.sketch import Sketch
 from library.documents.bounds import box_of
 from library.documents.objects import Point, Rings
 from library.documents.table import ObjectTable
+
+_CLOSE = 0.3
 
 
 class Markers:
@@ -18,7 +20,7 @@ class Markers:
         self.items: dict[int, Point | Rings] = {}
         self.keys: list[int] = []
         self.boxes: Array = np.zeros((0, 2, 3))
-        self.sketch = Sketch(figures([]), lines=False, solid=True)
+        self._sketch: tuple[set[int], Sketch] | None = None
 
     def follow(self, objects: ObjectTable) -> None:
         changes, self._objects = objects.changes_since(self._objects), objects
@@ -32,8 +34,19 @@ class Markers:
             if isinstance(item, Rings):
                 boxes += [(key, np.add(centre, [[-item.radius], [item.radius]])) for centre in item.centres]
         self.keys, self.boxes = [key for key, _ in boxes], np.array([box for _, box in boxes]).reshape(-1, 2, 3)
-        entries = (
-            (type(item).__name__.lower(), getattr(item, "team", ""), item.position, item.yaw)
-            for item in points.values()
-        )
-        self.sketch = Sketch(figures(entries), lines=False, solid=True)
+        self._sketch = None
+
+    def around(self, point: Vec) -> Array:
+        """Which boxes hold a point. A marker that the camera is in would fill the view, and catch every click."""
+        inside: Array = ((self.boxes[:, 0] - _CLOSE <= point) & (self.boxes[:, 1] + _CLOSE >= point)).all(axis=1)
+        return inside
+
+    def sketch(self, eye: Vec) -> Sketch:
+        hidden = {self.keys[index] for index in np.flatnonzero(self.around(eye))}
+        if self._sketch is None or self._sketch[0] != hidden:
+            shown = (item for key, item in self.items.items() if isinstance(item, Point) and key not in hidden)
+            entries = (
+                (type(item).__name__.lower(), getattr(item, "team", ""), item.position, item.yaw) for item in shown
+            )
+            self._sketch = hidden, Sketch(figures(entries), lines=False, solid=True)
+        return self._sketch[1]

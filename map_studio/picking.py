@@ -41,7 +41,7 @@ def pick_surface(preview: Preview, ray: Ray, unseen: bool = False) -> Pick | Non
 
 def pick_marker(markers: Markers, ray: Ray) -> Pick | None:
     distances = box_distances(markers.boxes, *ray)
-    distances[distances == 0] = np.inf  # The marker that the camera is inside would catch every click.
+    distances[markers.around(ray[0])] = np.inf
     if not np.isfinite(distances).any():
         return None
     index = int(distances.argmin())

@@ -65,7 +65,7 @@ class Workspace:
         preview, shown = self._latest_preview(), (self.map.document, self.map.selection)
         if self._outline[0] != shown:
             self._outline = shown, selection_outline(*shown)
-        sketches = (self.markers.sketch, *extras, *self._outline[1])
+        sketches = (self.markers.sketch(self.camera.position), *extras, *self._outline[1])
         return Frame(
             self.camera, size, preview and preview.scenery, sketches, self.grid * self.show_grid, self.show_unseen
         )

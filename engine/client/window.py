@@ -30,6 +30,7 @@ class ClientWindow(Viewport):
         super().__init__()
         self.setWindowTitle(TITLE)
         self.resize(self.screen().availableSize().boundedTo(self.sizeHint()))
+        self.move(self.screen().availableGeometry().center() - self.rect().center())
         self.controls, self.leaving = Controls(), False
         self.notice, self.continuous = "Starting the match…", True
         self._following: tuple[PlayView, Session] | None = None

@@ -35,6 +35,10 @@ class MaterialStore:
             FINE_ATLAS_BINDING: vk.vkCreateSampler(gpu.device, fine, None),
             DRAFT_ATLAS_BINDING: vk.vkCreateSampler(gpu.device, vk.VkSamplerCreateInfo(maxLod=16), None),
         }
+        # lavapipe crashes when a bound descriptor has never been written, even one that no shader reads.
+        blank = io.BytesIO()
+        Picture.new("RGBA", (1, 1)).save(blank, "PNG")
+        self.hold((Material("", 0, (1, 1, 1), (1, 1)),), Atlas(1, (blank.getvalue(),)))
 
     def hold(self, materials: tuple[Material, ...], atlas: Atlas) -> None:
         if materials != self._materials:

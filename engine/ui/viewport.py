@@ -142,11 +142,10 @@ class Viewport(QWidget):
 def paint_label(painter: QPainter, area: QRect, alignment: Qt.AlignmentFlag, text: str, padding: int = 6) -> None:
     """Light text on a dark plate, so that it reads over any picture."""
     flags = alignment | Qt.TextFlag.TextWordWrap
+    plate = painter.fontMetrics().boundingRect(area, flags, text)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(16, 18, 24, 200))
-    painter.drawRoundedRect(
-        painter.boundingRect(area, flags, text).adjusted(-padding - 3, -padding, padding + 3, padding), 5, 5
-    )
+    painter.drawRoundedRect(plate.adjusted(-padding - 3, -padding, padding + 3, padding), 5, 5)
     painter.setPen(QColor(232, 235, 242))
     painter.drawText(area, flags, text)

@@ -36,7 +36,7 @@ void main() {
     if (GRID) {
         vec3 pixel_size = fwidth(place) + 1e-7;
         float line = grid_lines(place, pixel_size, grid_weights, eye_and_grid.w);
-        shown = mix(shown, vec3(shown.g > 0.55 ? 0.1 : 0.95), 0.2 * line);
+        shown = mix(shown, vec3(shown.g > 0.55 ? 0.1 : 0.95), 0.13 * line);
     }
     if (PASS == CUTOUT && surface.a < 0.5) discard;
     colour = vec4(shown, PASS == LIQUID ? 0.7 : PASS == UNSEEN ? 0.3 : 1.0);
