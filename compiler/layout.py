@@ -11,6 +11,7 @@ import numpy as np
 
 from compiler.parts import SUMMARY, Part, parts_of
 from engine.arrays import Array, joined, starts_of
+from engine.collision.bevels import PLANE_COLUMNS
 from engine.collision.effects import EFFECT, SOLID
 from engine.collision.world import World, build_world
 from engine.geometry.boxtree import build_tree
@@ -98,12 +99,12 @@ class Layout:
 
     def world_of(self, chosen: Array) -> World:
         parts = [self.parts[index] for index in chosen.tolist()]
-        plane_counts = np.array([len(part.planes) // 32 for part in parts], np.int64)
+        plane_counts = np.array([len(part.planes) // (8 * PLANE_COLUMNS) for part in parts], np.int64)
         convexes = self.summary[chosen[plane_counts > 0]]
         return build_world(
             convexes["box"],
             starts_of(plane_counts[plane_counts > 0]),
-            joined([part.planes for part in parts], "<f8", 4),
+            joined([part.planes for part in parts], "<f8", PLANE_COLUMNS),
             np.where(convexes["volume"], np.cumsum(convexes["volume"]) - 1, SOLID),
             joined([part.effect for part in parts], EFFECT),
             joined([part.collision for part in parts], "<f4", 3, 3),

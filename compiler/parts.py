@@ -146,7 +146,7 @@ def _vertices_of(mesh: MeshData, chosen: Array, roles: Array) -> tuple[Array, Ar
     """Vertices and triangles for some of a mesh's triangles. Missing normals are flat, and missing UVs upright."""
     corners = mesh.triangles[chosen].astype(np.int64)
     positions, normals, uvs = mesh.positions[corners], mesh.normals[corners], mesh.uvs[corners]
-    no_normal, no_uv = ~normals.any(axis=2).all(axis=1), ~np.isfinite(uvs).all(axis=(1, 2))
+    no_normal, no_uv = np.abs(normals).max(axis=2).min(axis=1) == 0, ~np.isfinite(uvs.sum(axis=(1, 2)))
     vertices = np.zeros((len(chosen), 3), VERTEX)
     normals[no_normal] = unit(triangle_normals(positions[no_normal]))[:, None]
     uvs[no_uv] = positions[no_uv] @ faces_through(positions[no_uv], "").table["axes"].swapaxes(1, 2)
@@ -158,12 +158,17 @@ def _vertices_of(mesh: MeshData, chosen: Array, roles: Array) -> tuple[Array, Ar
     return vertices.ravel()[firsts], shared.reshape(-1, 3)
 
 
-def _mesh_parts(owner: int, mesh: MeshData, styles: Array, solid: bool) -> list[Part]:
+def _mesh_parts(owner: int, mesh: MeshData, styles: Array, solid: bool, two_sided: bool = False) -> list[Part]:
     corners = mesh.positions[mesh.triangles].astype("<f4") + np.float32(0)
     boxes, parts = triangle_boxes(corners), []
     for chosen in clusters(boxes, _PIECE_TRIANGLES) if len(boxes) else ():
         roles, passes = styles[mesh.slots[chosen]].T
         vertices, triangles = _vertices_of(mesh, chosen, roles)
+        if two_sided:
+            backs = vertices.copy()
+            backs["normal"] *= -1
+            triangles = np.concatenate([triangles, triangles[:, ::-1] + len(vertices)])
+            vertices, passes = np.concatenate([vertices, backs]), np.tile(passes, 2)
         drawn = vertices.tobytes(), triangles.astype("<u4").tobytes(), passes.astype("u1").tobytes()
         shape = corners[chosen].tobytes()
         summary = np.zeros(1, SUMMARY)
@@ -186,7 +191,9 @@ def parts_of(objects: Mapping[int, MapObject], styles: Styles) -> dict[int, list
         elif isinstance(item, Mesh):
             mesh = mesh_data(item.blob)
             mesh = mesh._replace(positions=mesh.positions + np.array(item.position))
-            parts[key] = _mesh_parts(key, mesh, np.array([styles[role] for role in item.roles]), item.solid)
+            parts[key] = _mesh_parts(
+                key, mesh, np.array([styles[role] for role in item.roles]), item.solid, item.two_sided
+            )
         elif isinstance(item, Rings):
             parts[key] = _ring_parts(key, item)
     return parts

@@ -12,7 +12,7 @@ from functools import partial
 import msgspec
 import numpy as np
 
-from compiler.atlas import build_layer, plan_atlas
+from compiler.atlas import LayerSource, build_layer, plan_atlas
 from compiler.cache import StageCache
 from compiler.layout import Layout
 from compiler.navigation.stages import FAR, WalkChunk, build_walk_chunk, join_walk_chunks, walk_margin
@@ -23,7 +23,8 @@ from engine.kernels import source_digest
 from engine.navigation.graph import Graph
 from engine.package.level import Atlas, Contents, Level, Marker, Material, Pass, Scenery, SurfaceMesh
 from library.documents.map import MapDocument
-from library.documents.objects import Armor, Brush, Flag, Patch, Role, Spawn, roles_of
+from library.documents.meshes import mesh_data
+from library.documents.objects import Armor, Brush, Flag, Mesh, Patch, Role, Spawn, roles_of
 from library.storage.blobs import Blob
 
 Progress = Callable[[str, int, int], None]
@@ -46,6 +47,10 @@ def _key(*inputs: object) -> bytes:
         piece if isinstance(piece, bytes) else repr(piece).encode() for piece in (source_digest(__name__), *inputs)
     ]
     return hashlib.sha256(msgspec.msgpack.encode(pieces)).digest()
+
+
+def _layer(source: LayerSource, side: int) -> list[bytes]:
+    return [build_layer(source, side)]
 
 
 class Compiler:
@@ -93,12 +98,9 @@ class Compiler:
     def _materials(self, roles: tuple[Role, ...]) -> tuple[tuple[Material, ...], Atlas]:
         if self._dressing is None or self._dressing[0] != roles:
             materials, sources, side = plan_atlas(roles)
+            names = [source.digest if isinstance(source, Blob) else source for source in sources]
             jobs: list[_Job] = [
-                (
-                    _key("layer", source.digest if isinstance(source, Blob) else source, side),
-                    lambda source=source: [build_layer(source, side)],
-                )  # type: ignore[misc]
-                for source in sources
+                (_key("layer", name, side), partial(_layer, source, side)) for name, source in zip(names, sources)
             ]
             atlas = Atlas(side, tuple(layer for (layer,) in self._run("atlas", jobs)))
             unchanged = self._dressing is not None and self._dressing[2].layers == atlas.layers
@@ -172,6 +174,7 @@ class Compiler:
 def contents_of(preview: Preview) -> Contents:
     items = list(preview.layout.document.objects.values())
     triangles = sum(int(mesh.pass_starts[Pass.UNSEEN]) for mesh in preview.scenery.meshes)
+    triangles -= sum(len(mesh_data(item.blob).triangles) for item in items if isinstance(item, Mesh) and item.two_sided)
     roles = sorted(
         role.encode(errors="replace").decode() for role in {role for item in items for role in roles_of(item)}
     )

@@ -49,7 +49,7 @@ def _grid() -> Array:
 
 def _panels() -> Array:
     rivets = np.hypot(np.abs(_ROWS % 128 - 64) - 52, np.abs(_COLUMNS % 128 - 64) - 52) < 3.5
-    return _courses(128, 128, 0, 2, 0.03) + 0.04 * _noise(3, 4, 90) - 0.22 * rivets
+    return np.asarray(_courses(128, 128, 0, 2, 0.03) + 0.04 * _noise(3, 4, 90) - 0.22 * rivets)
 
 
 PATTERNS: dict[str, Callable[[], Array]] = {

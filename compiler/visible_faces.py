@@ -36,7 +36,7 @@ class _Output(NamedTuple):
     corners: Array
     starts: Array
     faces: Array
-    count: Array
+    written: Array
 
 
 class _Neighbourhood(NamedTuple):
@@ -57,16 +57,16 @@ def visible_polygons(brushes: Brushes, wanted: Array) -> tuple[Array, Array, Arr
             np.empty((8 * room, 3)), np.zeros(room + 1, np.int32), np.empty(room, np.int64), np.zeros(1, np.int64)
         )
         _find(brushes, wanted, tree, work, around, output)
-        if (count := output.count[0]) <= room:
+        if (count := output.written[0]) <= room:
             return output.corners[: output.starts[count]], output.starts[: count + 1], output.faces[:count]
         room *= 4
 
 
 @helper
 def _emit(polygon: Array, count: int, joints: Array, face: int, output: _Output) -> None:
-    index = output.count[0]
+    index = output.written[0]
     if index >= len(output.faces) or output.starts[index] + 2 * len(joints) + count + 2 > len(output.corners):
-        output.count[0] = len(output.faces) + 1  # Asks for more room.
+        output.written[0] = len(output.faces) + 1  # Asks for more room.
         return
     first = output.starts[index] + 0
     end, limit = first + 1, first + 1 + count + 2 * len(joints)
@@ -93,7 +93,7 @@ def _emit(polygon: Array, count: int, joints: Array, face: int, output: _Output)
         set_row(output.corners, end, row(polygon, 0))
         end += 1
     output.starts[index + 1], output.faces[index] = end, face
-    output.count[0] += 1
+    output.written[0] += 1
 
 
 @helper

@@ -27,7 +27,7 @@ def _receive_all(stream: IO[bytes], deliver: Callable[[Any], None]) -> None:
 
 
 class Child:
-    """Runs a module. `deliver` is called on another thread with each message, and with None once the child has ended."""
+    """Runs a module. `deliver` is called on another thread with each message, and with None at the end."""
 
     def __init__(self, module: str, deliver: Callable[[Any], None]) -> None:
         # -P keeps a folder named like one of our packages, in the working directory, from shadowing it.

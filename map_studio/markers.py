@@ -38,8 +38,7 @@ class Markers:
 
     def around(self, point: Vec) -> Array:
         """Which boxes hold a point. A marker that the camera is in would fill the view, and catch every click."""
-        inside: Array = ((self.boxes[:, 0] - _CLOSE <= point) & (self.boxes[:, 1] + _CLOSE >= point)).all(axis=1)
-        return inside
+        return np.asarray(np.maximum(self.boxes[:, 0] - point, point - self.boxes[:, 1]).max(axis=1) <= _CLOSE)
 
     def sketch(self, eye: Vec) -> Sketch:
         hidden = {self.keys[index] for index in np.flatnonzero(self.around(eye))}

@@ -20,7 +20,11 @@ def _way_to_target(brush: Brush, box: Array, gravity: float) -> Array:
     start, effect = np.array([box[:, 0].mean(), box[0, 1], box[:, 2].mean()]), brush.effect
     if isinstance(effect, Launch):
         times = np.linspace(0, 1, 33)[:, None]
-        arc = start + (effect.target - start) * times + [0, gravity * effect.seconds**2 / 2, 0] * times * (1 - times)
+        arc = (
+            start
+            + (effect.target - start) * times
+            + np.array([0, gravity * effect.seconds**2 / 2, 0]) * times * (1 - times)
+        )
         return coloured(polyline(arc), EFFECT_COLOURS[1])
     return (
         coloured(np.array([[start, effect.target]]), EFFECT_COLOURS[2])

@@ -17,6 +17,7 @@ _PLAIN_FIELDS = {
     "name": "Name",
     "solid": "Solid",
     "seen": "Visible",
+    "two_sided": "Two-sided",
     "yaw": "Facing",
     "team": "Team",
     "strength": "Strength",

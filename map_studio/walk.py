@@ -10,11 +10,16 @@ from engine.errors import StudioError
 from engine.match.match import RESPAWN_STEPS
 from engine.movement.controller import Controller
 from engine.movement.controls import Controls
+from engine.movement.profile import STEPS_PER_SECOND
+from engine.movement.state import COMMAND
 from engine.render.camera import Camera
+from map_studio.picking import pick_surface
+
+_LONGEST_FALL = 8 * STEPS_PER_SECOND
 
 
 class Walk:
-    """Starts with the player's eyes at the camera, or at the first spawn if no player fits near there."""
+    """Starts with the player's eyes at the camera or, if that is over nothing, where it looks, or at a spawn."""
 
     def __init__(self, preview: Preview, camera: Camera, controls: Controls) -> None:
         document, world = preview.layout.document, preview.layout.world
@@ -23,10 +28,17 @@ class Walk:
         feet = as_vec(np.subtract(camera.position, (0, self._controller.profile.eye_height, 0)))
         spawns = [(marker.position, marker.yaw) for marker in markers if marker.kind == "spawn"]
         here = [(feet, camera.yaw), (camera.position, camera.yaw)]
+        seen = pick_surface(preview, (camera.position, as_vec(camera.axes[2])))
+        ahead = [(as_vec(np.add(seen.point, np.multiply(seen.normal, 0.5))), camera.yaw)] if seen else []
+        grounded = [(place, yaw) for place, yaw in here + ahead if self._comes_to_rest(place)]
         self._restarts, self._dead_for = spawns + here, 0
         self.view = PlayView(preview.scenery, world, markers)
-        self.player = LocalPlayer(self._controller, controls, self._new_life(here + spawns, None))
+        self.player = LocalPlayer(self._controller, controls, self._new_life(grounded + spawns + here, None))
         controls.face(controls.yaw, camera.pitch)
+
+    def _comes_to_rest(self, place: Vec) -> bool:
+        state = self._controller.place(place)
+        return state is not None and not self._controller.run(state, np.zeros(_LONGEST_FALL, COMMAND))["dead"][-1]
 
     def _new_life(self, places: list[tuple[Vec, float]], previous: Array | None) -> Array:
         for place, yaw in places:

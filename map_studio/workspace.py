@@ -67,7 +67,12 @@ class Workspace:
             self._outline = shown, selection_outline(*shown)
         sketches = (self.markers.sketch(self.camera.position), *extras, *self._outline[1])
         return Frame(
-            self.camera, size, preview and preview.scenery, sketches, self.grid * self.show_grid, self.show_unseen
+            self.camera,
+            size,
+            preview.scenery if preview else None,
+            sketches,
+            self.grid * self.show_grid,
+            self.show_unseen,
         )
 
     def look_at_start(self) -> None:

@@ -48,9 +48,8 @@ def _dojo_half(side: int) -> Iterator[MapObject]:
     yield block("stone", 8, 0, 9, 13, 1.25, 10)
     yield block("timber", -2, 0, 12, 0, 1.5, 14)
     yield block("timber", 0, 0, 12, 2.5, 3, 14.5)
-    yield block("jump pad", 10, 0, -12, 12, 0.125, -10)
-    pad = block("jump pad", 10, 0.125, -12, 12, 0.25, -10)
-    yield msgspec.structs.replace(pad, solid=False, seen=False, effect=Launch(at(2.5, 5.5, -2), 1.45))
+    pad = block("jump pad", 10, 0, -12, 12, 0.125, -10)
+    yield msgspec.structs.replace(pad, solid=False, effect=Launch(at(2.5, 5.5, -2), 1.45))
     yield Spawn(at(21, 3, 0), 90.0 if side > 0 else 270.0)
     yield Spawn(at(14, 0, 14), 45.0 if side > 0 else 225.0)
 

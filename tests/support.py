@@ -75,7 +75,13 @@ def prism(outline, half_width=20):
 
 def mesh_of(corners):
     count = 3 * len(corners)
-    data = MeshData(np.reshape(corners, (-1, 3)), np.zeros((count, 3)), np.full((count, 2), np.nan), np.arange(count).reshape(-1, 3), np.zeros(len(corners), int))
+    data = MeshData(
+        np.reshape(corners, (-1, 3)),
+        np.zeros((count, 3)),
+        np.full((count, 2), np.nan),
+        np.arange(count).reshape(-1, 3),
+        np.zeros(len(corners), int),
+    )
     return Mesh(mesh_blob(data), ("stone",))
 
 
@@ -107,11 +113,17 @@ class Run:
 
 def sfstudio(*arguments, status=0, program=(sys.executable, "-P", "-m", "studio"), **options):
     """Runs the real command, with no display."""
-    environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and name != "QT_QPA_PLATFORM"}
+    environment = {
+        name: value for name, value in os.environ.items() if "DISPLAY" not in name and name != "QT_QPA_PLATFORM"
+    }
     environment |= options.pop("env", {})
-    done = subprocess.run([*program, *map(str, arguments)], capture_output=True, text=True, env=environment, timeout=300, **options)
+    done = subprocess.run(
+        [*program, *map(str, arguments)], capture_output=True, text=True, env=environment, timeout=300, **options
+    )
     assert done.returncode == status, done.stderr
-    assert not any(word in done.stderr for word in ("Traceback", "Vulkan validation", "unexpected", "Warning")), done.stderr
+    assert not any(word in done.stderr for word in ("Traceback", "Vulkan validation", "unexpected", "Warning")), (
+        done.stderr
+    )
     return done
 
 

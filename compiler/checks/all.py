@@ -1,5 +1,7 @@
 """Runs every check."""
 
+import msgspec
+
 from compiler.checks import source, spawn_in_solid, unreachable_spawn
 from compiler.checks.problem import Problem, Subject
 from compiler.pipeline import Compiler
@@ -15,7 +17,8 @@ def find_problems(compiler: Compiler, document: MapDocument) -> list[Problem]:
     graph = compiler.graph(document)
     with compiler.timed("checks"):
         subject = Subject(document, Controller(compiler.layout(document).world, document.settings.profile), graph)
-        return sorted(
-            (problem for check in _CHECKS for problem in check(subject)),
-            key=lambda problem: _ORDER.index(problem.severity),
-        )
+        found: dict[str, Problem] = {}
+        for problem in (problem for check in _CHECKS for problem in check(subject)):
+            earlier = found[problem.message].objects if problem.message in found else ()  # Spawns are often stacked.
+            found[problem.message] = msgspec.structs.replace(problem, objects=earlier + problem.objects)
+    return sorted(found.values(), key=lambda problem: _ORDER.index(problem.severity))

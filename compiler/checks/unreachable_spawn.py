@@ -1,19 +1,21 @@
 """Spawns must be joined to the largest group of spawns that can walk to each other.
 
-The graph knows only walking. So a spawn that is cut off is an error only when no open line joins the two areas
-either, which a leap or a warp would need.
+The graph knows only walking. So a spawn that is cut off is an error only when no open line joins its area to
+any other spawn's, which a leap or a warp would need.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from compiler.checks.problem import Problem, Severity, Subject, place_name
 from engine.arrays import Array
 from engine.navigation.regions import cell_centres, reach_between, reached_from
 
-_SAMPLES = 200
-_NEAREST_PAIRS = 1500
+_SAMPLES = 2000
+_NEIGHBOUR_RANKS = (1, 2, 4, 8, 16, 32, 64, 128)
+_MOST_LINES = 3000
 _HEIGHTS = (0.9, 2.5, 6.0)
 """Of the lines that are tried, in hull heights."""
 
@@ -22,10 +24,10 @@ def _open_line_between(subject: Subject, here: Array, there: Array) -> bool:
     centres, height = cell_centres(subject.graph.floors), subject.controller.profile.hull_height
     ours, theirs = (centres[cells] for cells in (here, there))
     ours = ours[:: len(ours) // _SAMPLES + 1]
-    theirs = theirs[np.argsort(np.linalg.norm(theirs - ours.mean(axis=0), axis=1))[: 4 * _SAMPLES]]
-    order = np.argsort(np.linalg.norm(ours[:, None] - theirs, axis=2), axis=None)
-    chosen = np.concatenate([order[:_NEAREST_PAIRS], order[_NEAREST_PAIRS :: len(order) // _NEAREST_PAIRS + 1]])
-    start, end = ours[chosen // len(theirs)], theirs[chosen % len(theirs)]
+    ranks = sorted({min(rank, len(theirs)) for rank in _NEIGHBOUR_RANKS})
+    distances, nearest = KDTree(theirs).query(ours, ranks)
+    chosen = np.argsort(distances, axis=None)[:_MOST_LINES]
+    start, end = ours[chosen // len(ranks)], theirs[nearest.ravel()[chosen]]
     lifts = [np.array([0, height * share, 0]) for share in (0.5, *_HEIGHTS)]
     paths = (np.stack([start + lifts[0], start + lift, end + lift, end + lifts[0]], axis=1) for lift in lifts[1:])
     return any(map(subject.controller.any_clear, paths))
@@ -55,9 +57,8 @@ def check(subject: Subject) -> Iterator[Problem]:
             yield problem(key, "warning", "has no way on foot to the other spawns.")
         else:
             if (group := int(mutual[index].argmax())) not in open_line:
-                open_line[group] = _open_line_between(
-                    subject, *(reached_from(subject.graph, cells[[end]]) for end in (index, main))
-                )
+                sides = (reached_from(subject.graph, cells[side]) for side in (mutual[index], ~mutual[index]))
+                open_line[group] = _open_line_between(subject, *sides)
             if open_line[group]:
                 yield problem(
                     key, "warning", "is not joined to the other spawns on foot. A leap or a warp may get there."

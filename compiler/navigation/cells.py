@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, Record, Vec, triangle_normals, unit
-from engine.collision.bevels import TRIANGLE_PLANES
+from engine.arrays import Array, Record, Vec
+from engine.collision.bevels import PLANE_COLUMNS, TRIANGLE_PLANES, grown_offset
 from engine.collision.effects import SOLID
-from engine.collision.nearby import SKIN, hull_reach, planes_of
+from engine.collision.nearby import SKIN, planes_of
 from engine.collision.world import World
 from engine.geometry.boxtree import first_touching, next_touching
 from engine.geometry.carving import Carving, begin_carving, carve_next, set_cutter
-from engine.geometry.polygons import bounds_of, clip, face_of, height_range, is_thinner
+from engine.geometry.polygons import bounds_of, centre_of, clip, face_of, height_range, is_thinner, normal_of
 from engine.geometry.vectors import (
     UP,
     add,
@@ -27,19 +27,21 @@ from engine.geometry.vectors import (
     cross,
     dot,
     flat_length,
+    height_above,
     load,
     normalised,
-    plane_offset,
     row,
     scale,
     set_plane,
     set_row,
     sub,
 )
-from engine.kernels import helper, kernel
+from engine.kernels import helper, inline, kernel
 from engine.navigation.graph import CELL
 
 SLIVER = 0.002
+_FRINGE_SLIVER = 0.008
+"""For the rims of triangles, whose chords would leave a crescent beside each neighbour's."""
 _WELD = 0.001
 _MOST_LIFT = 0.001
 
@@ -60,45 +62,61 @@ class _Grown(NamedTuple):
 class _Output(NamedTuple):
     cells: Array
     corners: Array
-    count: Array
-
-
-def _smooth_triangles(triangles: Array, gentle: Array, upward: Array) -> Array:
-    """Which triangles have a gentle neighbour across every edge."""
-    bits = (triangles + np.float32(0)).view(np.uint32).astype(np.uint64)
-    corners = bits @ np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
-    corners ^= corners >> np.uint64(29)
-    corners = np.where(upward[:, None], corners, corners[:, ::-1])
-    following, mix = np.roll(corners, -1, axis=1), np.uint64(0xD6E8FEB86659FD93)
-    edges = np.append(np.sort((corners * mix + following)[gentle], axis=None), np.uint64(0))
-    reversed_edges = following * mix + corners
-    smooth: Array = gentle & (edges[np.searchsorted(edges[:-1], reversed_edges)] == reversed_edges).all(axis=1)
-    return smooth
+    written: Array
 
 
 def _shapes_of(world: World, profile: Record) -> Array:
-    convexes = len(world.convexes)
-    shapes = np.zeros(convexes + len(world.triangles), _SHAPE)
-    leaves = world.tree[world.tree["item"] >= 0]
-    shapes["box"][leaves["item"]] = np.stack([leaves["low"], leaves["high"]], axis=1)
+    shapes = np.zeros(len(world.convexes) + len(world.triangles), _SHAPE)
+    _describe(world, profile, shapes, np.zeros(1 << (6 * len(world.triangles)).bit_length(), np.int64))
     sizes = shapes["box"][:, 1] - shapes["box"][:, 0]
     by_area = np.argsort(sizes[:, 0] * sizes[:, 2], kind="stable")  # The larger floor stays whole.
     shapes["lift"][by_area] = np.linspace(0, _MOST_LIFT, len(shapes))
-    rise = unit(triangle_normals(world.triangles))[:, 1]
-    shapes["gentle"][convexes:] = gentle = np.abs(rise) >= profile["floor_normal"]
-    shapes["smooth"][convexes:] = _smooth_triangles(world.triangles, gentle, rise > 0)
     return shapes
+
+
+@inline
+def _edge_slot(table: Array, start: Vec, end: Vec) -> tuple[int, int]:
+    """The place in an open hash table that holds a directed edge or is free for it, and the edge's key."""
+    key = 1
+    for coordinate in start + end:
+        key = (key ^ key >> 29 ^ int(coordinate * 65536.0)) * 0x2545F4914F6CDD1D
+    key |= 1
+    slot = key >> 24 & len(table) - 1
+    while table[slot] != 0 and table[slot] != key:
+        slot = slot + 1 & len(table) - 1
+    return slot, key
+
+
+@kernel
+def _describe(world: World, profile: Record, shapes: Array, edges: Array) -> None:
+    """Fills in boxes, and finds the triangles that are gentle, and then those with a gentle one across each edge."""
+    for node in world.tree:
+        if node.item >= 0:
+            set_row(shapes[node.item].box, 0, load(node.low))
+            set_row(shapes[node.item].box, 1, load(node.high))
+    for looking in (False, True):
+        for index in range(len(world.triangles)):
+            triangle, shape = world.triangles[index], shapes[len(world.convexes) + index]
+            rise = normal_of(triangle)[1]
+            shape.gentle = shape.smooth = abs(rise) >= profile.floor_normal
+            for i in range(3 if shape.gentle else 0):
+                start, end = row(triangle, i), row(triangle, (i + 1) % 3)
+                slot, key = _edge_slot(edges, start, end) if (rise > 0) != looking else _edge_slot(edges, end, start)
+                if looking:
+                    shape.smooth &= edges[slot] == key
+                else:
+                    edges[slot] = key
 
 
 def find_cells(world: World, low: Vec, high: Vec, profile: Record, work: Carving) -> tuple[Array, Array]:
     """The cells between two corners, and their corners. `world` must hold all that comes within a hull of them."""
     shapes = _shapes_of(world, profile)
-    planes = np.empty((len(world.planes) + TRIANGLE_PLANES * (len(world.triangles) + 2), 4))
+    planes = np.empty((len(world.planes) + TRIANGLE_PLANES * (len(world.triangles) + 2), PLANE_COLUMNS))
     grown, room = _Grown(shapes, planes, np.zeros(1, np.int64)), 8 * len(shapes) + 256
     while True:
         output = _Output(np.empty(room, CELL), np.empty((6 * room, 3)), np.zeros(1, np.int64))
         _find_cells(world, low, high, profile, grown, work, output)
-        count = output.count[0]
+        count = output.written[0]
         if count <= room:
             return output.cells[:count], output.corners[: output.cells[count - 1]["end"] if count else 0]
         room *= 4
@@ -113,16 +131,15 @@ def _grow(world: World, item: int, profile: Record, grown: _Grown) -> None:
     first, end = planes_of(world, item, own)
     source = world.planes if item < len(world.convexes) else own
     for plane in range(first, end):
-        normal = row(source, plane)
-        reach = hull_reach(normal, profile.hull_radius, profile.hull_height) + SKIN + shape.lift * max(normal[1], 0.0)
-        set_plane(own, plane - first, normal, plane_offset(source, plane) + reach)
+        normal, offset = row(source, plane), grown_offset(source, plane, profile.hull_radius, profile.hull_height)
+        set_plane(own, plane - first, normal, offset + SKIN + shape.lift * max(normal[1], 0.0))
     shape.first, shape.end = grown.used[0], grown.used[0] + end - first
     grown.used[0] = shape.end
 
 
 @helper
 def _grown_box(shape: Record, profile: Record) -> tuple[Vec, Vec]:
-    wide = 1.04 * profile.hull_radius + 2 * SKIN
+    wide = profile.hull_radius + 3 * SKIN
     low = sub(row(shape.box, 0), (wide, profile.hull_height + 2 * SKIN, wide))
     return low, add(row(shape.box, 1), (wide, 2 * SKIN, wide))
 
@@ -148,7 +165,7 @@ def _clear_of(triangle: Array, other: Array, distance: float) -> bool:
 def _list_cutters(world: World, item: int, low: Vec, high: Vec, profile: Record, grown: _Grown, cutters: Array) -> int:
     """The other shapes that may cover a floor inside a box."""
     shape, first_triangle, count = grown.shapes[item], len(world.convexes), 0
-    wide = 1.04 * profile.hull_radius + 2 * SKIN
+    wide = profile.hull_radius + 3 * SKIN
     low, high = sub(low, (wide, 2 * SKIN, wide)), add(high, (wide, profile.hull_height + 2 * SKIN, wide))
     leaf = first_touching(world.tree, low, high)
     while leaf >= 0:
@@ -170,12 +187,12 @@ def _list_cutters(world: World, item: int, low: Vec, high: Vec, profile: Record,
 
 @helper
 def _emit(polygon: Array, count: int, normal: Vec, output: _Output) -> None:
-    index = output.count[0]
+    index = output.written[0]
     if index > len(output.cells):
         return
     first = output.cells[index - 1].end + 0 if index else 0
     if index == len(output.cells) or first + count > len(output.corners):
-        output.count[0] = len(output.cells) + 1  # Asks for more room.
+        output.written[0] = len(output.cells) + 1  # Asks for more room.
         return
     end = first
     for i in range(count):
@@ -186,7 +203,7 @@ def _emit(polygon: Array, count: int, normal: Vec, output: _Output) -> None:
         cell = output.cells[index]
         cell.first, cell.end, cell.base = first, end, dot(normal, row(polygon, 0)) / normal[1]
         cell.slope_x, cell.slope_z = -normal[0] / normal[1], -normal[2] / normal[1]
-        output.count[0] += 1
+        output.written[0] += 1
 
 
 @helper
@@ -198,21 +215,41 @@ def _clip_to_chunk(polygon: Array, count: int, low: Vec, high: Vec) -> int:
         ((0.0, 0.0, -1.0), -low[2]),
     ):
         count = clip(polygon, count, normal, offset, polygon)
-    return 0 if is_thinner(polygon, count, SLIVER) else count
+    return count
 
 
 @helper
-def _carve_floor(count: int, normal: Vec, cutters: int, grown: _Grown, work: Carving, output: _Output) -> None:
-    depth = carve_next(work, begin_carving(work, count), grown.planes, cutters, SLIVER)
+def _deepest_first(polygon: Array, count: int, planes: Array, cutters: Array) -> None:
+    """Puts first the cutter that holds a polygon's middle most deeply, since it most often leaves nothing."""
+    middle, deepest, chosen = centre_of(polygon, count), 0.0, 0
+    for index in range(len(cutters) - 1):
+        height = -1e30
+        for plane in range(cutters[index].first, cutters[index].end):
+            height = max(height, height_above(planes, plane, middle))
+            if height >= deepest:
+                break
+        if height < deepest:
+            deepest, chosen = height, index
+    cutters[-1] = cutters[0]
+    cutters[0] = cutters[chosen]
+    cutters[chosen] = cutters[-1]
+
+
+@helper
+def _carve_floor(
+    count: int, normal: Vec, cutters: int, sliver: float, grown: _Grown, work: Carving, output: _Output
+) -> None:
+    _deepest_first(work.corners[0], count, grown.planes, work.cutters[: cutters + 1])
+    depth = carve_next(work, begin_carving(work, count), grown.planes, cutters, sliver)
     while depth > 0:
         _emit(work.corners[depth - 1], work.pieces[depth - 1].count, normal, output)
-        depth = carve_next(work, depth - 1, grown.planes, cutters, SLIVER)
+        depth = carve_next(work, depth - 1, grown.planes, cutters, sliver)
 
 
 @helper
 def _lifted_triangle(triangle: Array, profile: Record, polygon: Array) -> Vec:
     """Writes a triangle at the height where the hull rests on it, and returns its upward normal."""
-    normal = normalised(cross(sub(row(triangle, 1), row(triangle, 0)), sub(row(triangle, 2), row(triangle, 0))))
+    normal = normal_of(triangle)
     lift = (profile.hull_radius * flat_length(normal) + SKIN) / abs(normal[1])
     for i in range(3):
         set_row(polygon, i if normal[1] > 0 else 2 - i, along(row(triangle, i), UP, lift))
@@ -241,8 +278,10 @@ def _find_cells(
                 if normal[1] < profile.floor_normal:
                     continue
                 count = face_of(grown.planes, shape.first, shape.end, plane, polygon)
-            count = _clip_to_chunk(polygon, count, low, high)
-            if count > 0:
+            if not (boxes_touch(box_low, box_low, low, high) and boxes_touch(box_high, box_high, low, high)):
+                count = _clip_to_chunk(polygon, count, low, high)
+            sliver = _FRINGE_SLIVER if item >= first_triangle and plane >= shape.first + 2 else SLIVER
+            if not is_thinner(polygon, count, sliver):
                 face_low, face_high = bounds_of(polygon, count)
                 cutters = _list_cutters(world, item, face_low, face_high, profile, grown, work.cutters)
-                _carve_floor(count, normal, cutters, grown, work, output)
+                _carve_floor(count, normal, cutters, sliver, grown, work, output)

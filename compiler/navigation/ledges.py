@@ -14,7 +14,7 @@ from engine.collision.effects import KILL, SOLID
 from engine.collision.nearby import SKIN, Nearby
 from engine.collision.sweep import fits, sweep, touched_effect
 from engine.collision.world import World
-from engine.geometry.vectors import DOWN, UP, along, boxes_touch, cross, dot, load, normalised, scale, sub
+from engine.geometry.vectors import DOWN, UP, along, boxes_touch, cross, dot, flat_length, load, normalised, scale, sub
 from engine.kernels import helper, kernel
 from engine.movement.profile import STEP_SECONDS, STEPS_PER_SECOND
 from engine.movement.quanta import read, write, yaw_toward
@@ -24,15 +24,18 @@ from engine.movement.state import COMMAND, FULL_TILT, GROUNDED, QUANTA, STATE, T
 from engine.movement.step import step
 from engine.navigation.graph import DROP, LINK, PAD, RING, TELEPORT, Floors, locate
 
-_SPACING = 4.0
+_SHORT_LEDGE = 0.25
+_SPACING = 6.0
 """Between tries along one ledge."""
-_PAST_EDGE = 0.03
+_PAST_EDGE = 0.04
 _CREEP = FULL_TILT // 4
 _LONGEST_APPROACH = STEPS_PER_SECOND // 2
 _LONGEST_FLIGHT = 120 * STEPS_PER_SECOND
 _LONGEST_SLIDE = 6 * STEPS_PER_SECOND
 _LANDING_REACH = (0.1, 0.7, 0.1)
 _STEERING_TRIES = 8
+_STEERED_SIDES = 4
+_SHORT_THROW = 4.0
 _PAD, _RING, _TELEPORT = Event.PAD.value, Event.RING.value, Event.TELEPORT.value
 
 _NOWHERE, _LANDED, _UNSURE, _LEFT_CHUNK, _FELL_BACK = range(5)
@@ -42,6 +45,9 @@ class _Trial(NamedTuple):
     state: Array
     blank: Array
     command: Array
+    pad: Array
+    """The latest pad to have thrown the player, as the state's `touching`."""
+    steered: Array
 
 
 def ledge_tries(ledges: Array) -> Array:
@@ -58,10 +64,36 @@ def follow_ledges(
     tries: Array, floors: Floors, world: World, low: Vec, high: Vec, profile: Record, near: Nearby
 ) -> tuple[Array, Array]:
     """The links that tries lead to, and the tries that need more of the world than lies between `low` and `high`."""
-    links, undecided = np.empty(len(tries) * _STEERING_TRIES, LINK), np.zeros(len(tries), bool)
-    trial = _Trial(np.zeros(1, STATE), np.zeros(1, STATE), np.zeros(1, COMMAND))
-    count = _follow(tries, floors, world, low, high, profile, near, trial, links, undecided)
-    return links[:count], tries[undecided]
+    trial = _Trial(
+        np.zeros(1, STATE),
+        np.zeros(1, STATE),
+        np.zeros(1, COMMAND),
+        np.zeros(1, np.int64),
+        np.zeros(len(world.effects) + 1, np.int64),
+    )
+
+    def follow(chosen: Array) -> tuple[Array, Array]:
+        links, undecided = (
+            np.empty(len(chosen) + _STEERING_TRIES * _STEERED_SIDES * len(world.effects), LINK),
+            np.zeros(len(chosen), bool),
+        )
+        return links[: _follow(chosen, floors, world, low, high, profile, near, trial, links, undecided)], chosen[
+            undecided
+        ]
+
+    # Most ledges are the short chords of rounded corners. One beside a longer ledge that drops adds nothing.
+    is_short = np.abs(tries["end"] - tries["start"]).max(axis=1, initial=0) < _SHORT_LEDGE
+    (links, undecided), short = follow(tries[~is_short]), tries[is_short]
+    dropping = tries[~is_short & np.isin(tries["source"], links["source"][links["kind"] == DROP])]
+    covered = np.concatenate([_places(dropping["start"]), _places(dropping["end"])])
+    more_links, more_undecided = follow(short[~np.isin(_places(short["start"]), covered)])
+    return np.concatenate([links, more_links]), np.concatenate([undecided, more_undecided])
+
+
+def _places(points: Array) -> Array:
+    """A number for each point's cube of space."""
+    numbers: Array = np.floor(points / (1.5, 0.5, 1.5)).astype(np.int64) @ np.array([1, 1 << 20, 1 << 40])
+    return numbers
 
 
 @helper
@@ -113,7 +145,7 @@ def _play(
     Returns the outcome, the kind of link and the seconds taken.
     """
     state, command, kind = trial.state[0], trial.command[0], DROP
-    start, pad, bounded = read(state.position), 0, high[0] < 1e29
+    start, bounded, trial.pad[0] = read(state.position), high[0] < 1e29, 0
     command.forward, command.yaw = _CREEP, yaw_toward(outward)
     for steps in range(1, _LONGEST_FLIGHT):
         footing = state.footing
@@ -122,9 +154,9 @@ def _play(
         if not boxes_touch(position, position, low, high) or (bounded and state.touching):
             return _LEFT_CHUNK, kind, 0.0
         if state.events & _PAD:
-            if state.touching == pad:
+            if state.touching == trial.pad[0]:
                 return _FELL_BACK, kind, 0.0
-            kind, pad = max(kind, PAD), state.touching
+            kind, trial.pad[0] = max(kind, PAD), state.touching
             command.forward, command.yaw = (FULL_TILT, steer * TURN // _STEERING_TRIES) if steer >= 0 else (0, 0)
         elif state.events & (_RING | _TELEPORT):
             kind, command.forward = max(kind, TELEPORT if state.events & _TELEPORT else RING), 0
@@ -139,6 +171,16 @@ def _play(
         if on_floor and away and not state.touching:
             return _LANDED, kind, steps * STEP_SECONDS
     return _NOWHERE, kind, 0.0
+
+
+@helper
+def _wants_steering(outcome: int, kind: int, distance: float, trial: _Trial) -> bool:
+    """A pad that throws straight up expects the player to steer off it. A few of its many sides are enough to try."""
+    if kind != PAD or (outcome == _LANDED and distance > _SHORT_THROW):
+        return False
+    trial.steered[trial.pad[0]] += 1
+    enough: bool = trial.steered[trial.pad[0]] <= _STEERED_SIDES
+    return enough
 
 
 @kernel
@@ -171,7 +213,6 @@ def _follow(
             if target >= 0 and target != source:
                 count = write_link(links, count, source, target, edge, landing)
                 links[count - 1].kind, links[count - 1].seconds = kind, seconds
-            # A pad that throws straight up expects the player to steer off it.
-            if steer < 0 and not (kind == PAD and (outcome != _LANDED or landing[1] < edge[1] + profile.step_height)):
+            if steer < 0 and not _wants_steering(outcome, kind, flat_length(sub(landing, edge)), trial):
                 break
     return count

@@ -1,6 +1,6 @@
 """Joins cells that meet within a step of each other, and lists the stretches of edge that meet none.
 
-Walls are at least a hull wide once grown, so looking a few millimetres past an edge cannot see through one.
+Walls are at least a hull wide once grown, so looking two centimetres past an edge cannot see through one.
 """
 
 import numpy as np
@@ -14,6 +14,7 @@ from engine.geometry.vectors import (
     cross,
     flat_length,
     highest,
+    load,
     lowest,
     normalised,
     row,
@@ -23,7 +24,7 @@ from engine.geometry.vectors import (
 from engine.kernels import helper, inline, kernel
 from engine.navigation.graph import LINK, WALK, Floors, on_cell
 
-_LOOK_PAST = 0.008
+_LOOK_PAST = 0.018
 _SHORTEST_PORTAL = 0.001
 _SHORTEST_LEDGE = 0.08
 _STEP_SLACK = 0.002
@@ -37,23 +38,45 @@ def join_edges(floors: Floors, edges: Array, step_height: float) -> tuple[Array,
         links, ledges = np.empty(room, LINK), np.empty(room, LINK)
         link_count, ledge_count = _join(floors, edges, cell_of, step_height + _STEP_SLACK, spans, links, ledges)
         if max(link_count, ledge_count) <= room:
-            return _both_ways(links[:link_count]), ledges[:ledge_count]
+            return links[:link_count], ledges[:ledge_count]
         room = max(link_count, ledge_count)
 
 
-def _both_ways(links: Array) -> Array:
-    """Adds the way back wherever only one side saw the other, as a cell too thin to be looked into does."""
-    source, target = links["source"].astype(np.int64), links["target"].astype(np.int64)
-    known, wanted = np.append(np.sort(source << 32 | target), -1), target << 32 | source
-    lone = links[known[np.searchsorted(known[:-1], wanted)] != wanted]
-    back = lone.copy()
-    back["source"], back["target"], back["start"], back["end"] = (
-        lone["target"],
-        lone["source"],
-        lone["end"],
-        lone["start"],
-    )
-    return np.concatenate([links, back])
+def sorted_both_ways(links: Array, cell_count: int) -> Array:
+    """Links in order of source, with the way back added to each walk link that only one side saw.
+
+    A cell too thin to be looked into sees its neighbours, and they do not see it.
+    """
+    ordered, starts = np.empty(2 * len(links), LINK), np.zeros(cell_count + 2, np.int64)
+    spare = np.empty_like(ordered)
+    return ordered[: _sort_both_ways(links, spare, ordered, starts)]
+
+
+@helper
+def _sort_by_source(links: Array, ordered: Array, starts: Array) -> None:
+    for cell in range(len(starts)):
+        starts[cell] = 0
+    for link in links:
+        starts[link.source + 2] += 1
+    for cell in range(2, len(starts)):
+        starts[cell] += starts[cell - 1]
+    for index in range(len(links)):
+        ordered[starts[links[index].source + 1]] = links[index]
+        starts[links[index].source + 1] += 1
+
+
+@kernel
+def _sort_both_ways(links: Array, spare: Array, ordered: Array, starts: Array) -> int:
+    _sort_by_source(links, spare, starts)
+    count = len(links)
+    for link in links:
+        lone = link.kind == WALK
+        for back in range(starts[link.target], starts[link.target + 1]):
+            lone &= spare[back].target != link.source or spare[back].kind != WALK
+        if lone:
+            count = write_link(spare, count, link.target + 0, link.source + 0, load(link.end), load(link.start))
+    _sort_by_source(spare[:count], ordered, starts)
+    return count
 
 
 @inline
@@ -120,7 +143,7 @@ def _join(
                 continue
             enter, leave = _span_over(floors.cells[target], floors.corners, past_start, past_end, step)
             # Looking past an edge also clips the corners of cells that only touch its ends.
-            if (leave - enter) * size > max(_SHORTEST_PORTAL, min(size / 4, 3 * _LOOK_PAST)):
+            if (leave - enter) * size > max(_SHORTEST_PORTAL, min(size / 4, 2 * _LOOK_PAST)):
                 link_count = write_link(
                     links, link_count, source, target, along(start, edge, enter), along(start, edge, leave)
                 )

@@ -7,7 +7,7 @@ import numpy as np
 
 from compiler.navigation.cells import find_cells
 from compiler.navigation.ledges import follow_ledges, ledge_tries
-from compiler.navigation.portals import join_edges
+from compiler.navigation.portals import join_edges, sorted_both_ways
 from engine.arrays import Array, Vec, joined, outline_pairs, starts_of
 from engine.collision.nearby import new_nearby
 from engine.collision.world import World
@@ -45,21 +45,17 @@ def walk_margin(profile: Profile) -> float:
 
 def build_walk_chunk(world: World, low: Vec, high: Vec, profile: Profile) -> WalkChunk:
     record = profile.record()
-    carving = _workspace.carving._replace(cutters=np.empty(len(world.tree), _workspace.carving.cutters.dtype))
+    carving = _workspace.carving._replace(cutters=np.empty(len(world.tree) + 1, _workspace.carving.cutters.dtype))
     floors = floors_of(*find_cells(world, low, high, record, carving))
-    ends = floors.corners[:, ::2][outline_pairs(corner_starts_of(floors))]
-    on_seam = np.zeros(len(ends), bool)
-    for border in (low[::2], high[::2]):
-        on_seam |= (np.abs(ends - border) < 0.002).all(axis=1).any(axis=1)
+    on_seam, following = np.zeros(len(floors.corners), bool), outline_pairs(corner_starts_of(floors))[:, 1]
+    for axis, border in ((0, low[0]), (0, high[0]), (2, low[2]), (2, high[2])):
+        on_border = np.abs(floors.corners[:, axis] - border) < 0.002
+        on_seam |= on_border & on_border[following]
     links, ledges = join_edges(floors, np.flatnonzero(~on_seam), profile.step_height)
     drops, undecided = follow_ledges(ledge_tries(ledges), floors, world, low, high, record, _workspace.near)
-    links = np.concatenate([links, drops])
-    arrays = floors.cells, floors.corners, _by_source(links), np.flatnonzero(on_seam).astype("<i8"), undecided
-    return WalkChunk(*(array.tobytes() for array in arrays))
-
-
-def _by_source(links: Array) -> Array:
-    return np.take(links, np.argsort(links["source"], kind="stable"))
+    arrays = floors.cells, floors.corners, np.flatnonzero(on_seam).astype("<i8"), undecided
+    cells, corners, seam_edges, still_to_try = (array.tobytes() for array in arrays)
+    return WalkChunk(cells, corners, links.tobytes() + drops.tobytes(), seam_edges, still_to_try)
 
 
 def _renumbered(parts: list[bytes], dtype: np.dtype, starts: Array, *fields: str) -> Array:
@@ -82,5 +78,6 @@ def join_walk_chunks(chunks: list[WalkChunk], world: World, profile: Profile) ->
     flights, _ = follow_ledges(
         tries, floors, world, (-FAR, -FAR, -FAR), (FAR, FAR, FAR), profile.record(), _workspace.near
     )
-    inner = _renumbered([chunk.links for chunk in chunks], LINK, cell_starts, "source", "target")
-    return graph_of(floors, _by_source(np.concatenate([inner, seams, flights])))
+    links = [*(chunk.links for chunk in chunks), seams.tobytes(), flights.tobytes()]
+    all_links = _renumbered(links, LINK, np.append(cell_starts[:-1], np.zeros(3, np.int32)), "source", "target")
+    return graph_of(floors, sorted_both_ways(all_links, len(cells)))

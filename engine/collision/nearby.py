@@ -5,11 +5,25 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array, Vec
-from engine.collision.bevels import TRIANGLE_PLANES, bevel_triangle
+from engine.collision.bevels import PLANE_COLUMNS, TRIANGLE_PLANES, add_plane, bevel_triangle, grown_offset
 from engine.collision.effects import SOLID
 from engine.collision.world import World
 from engine.geometry.boxtree import first_touching, next_touching
-from engine.geometry.vectors import add, dot, flat_length, plane_offset, row, scale, set_plane, set_row, sub
+from engine.geometry.polygons import normal_of
+from engine.geometry.vectors import (
+    UP,
+    add,
+    along,
+    cross,
+    dot,
+    flat_length,
+    length,
+    normalised,
+    row,
+    scale,
+    set_plane,
+    sub,
+)
 from engine.kernels import helper, inline
 
 SKIN = 1 / 512
@@ -17,6 +31,7 @@ SKIN = 1 / 512
 
 _SHAPE = np.dtype([("first", "i8"), ("end", "i8"), ("effect", "i8"), ("item", "i8"), ("top", "f8")])
 _END = -1
+_APART, _FACE_ONLY, _NEAR_EDGE = range(3)
 _MOST_SHAPES = 1 << 17
 _MOST_PLANES = 1 << 21
 
@@ -29,38 +44,53 @@ class Nearby(NamedTuple):
 
 
 def new_nearby() -> Nearby:
-    return Nearby(np.empty(_MOST_SHAPES, _SHAPE), np.empty((_MOST_PLANES, 4)))
-
-
-@inline
-def hull_reach(normal: Vec, radius: float, height: float) -> float:
-    """How far a hull sticks out from its feet toward a plane with this normal."""
-    return radius * flat_length(normal) + height * max(-normal[1], 0.0)
+    return Nearby(np.empty(_MOST_SHAPES, _SHAPE), np.empty((_MOST_PLANES, PLANE_COLUMNS)))
 
 
 @helper
 def planes_of(world: World, item: int, spare: Array) -> tuple[int, int]:
-    """Finds an item's run of planes: in the world's table for a convex, or written to `spare` for a triangle."""
+    """Finds an item's hull planes: in the world's table for a convex, or written to `spare` for a triangle."""
     if item < len(world.convexes):
         return world.convexes[item].first + 0, world.convexes[item].end + 0
-    points = spare[TRIANGLE_PLANES : TRIANGLE_PLANES + 3]
-    for corner in range(3):
-        set_row(points, corner, row(world.triangles[item - len(world.convexes)], corner))
-    return 0, bevel_triangle(points, spare[:TRIANGLE_PLANES])
+    return 0, bevel_triangle(world.triangles[item - len(world.convexes)], spare[:TRIANGLE_PLANES])
+
+
+@inline
+def _half_width(half: Vec, direction: Vec) -> float:
+    return abs(direction[0]) * half[0] + abs(direction[1]) * half[1] + abs(direction[2]) * half[2]
+
+
+@helper
+def _bearing(triangle: Array, centre: Vec, half: Vec, radius: float, height: float) -> tuple[int, Vec]:
+    """How a triangle lies to every hull in a box, and its normal. This spares most triangles their bevels."""
+    normal = normal_of(triangle)
+    middle, half = along(centre, UP, height / 2), add(half, (2 * SKIN, height / 2 + 2 * SKIN, 2 * SKIN))
+    if abs(dot(normal, sub(middle, row(triangle, 0)))) > _half_width(half, normal) + radius * flat_length(normal):
+        return _APART, normal
+    bearing = _FACE_ONLY if length(normal) > 0.0 else _NEAR_EDGE
+    for i in range(3):
+        outward = normalised(cross(sub(row(triangle, (i + 1) % 3), row(triangle, i)), normal))
+        gap = dot(outward, sub(middle, row(triangle, i)))
+        spread = _half_width(half, outward) + radius * flat_length(outward)
+        if gap > spread:
+            return _APART, normal
+        if gap > -spread:
+            bearing = _NEAR_EDGE
+    return bearing, normal
 
 
 @helper
 def gather(world: World, low: Vec, high: Vec, radius: float, height: float, near: Nearby) -> None:
     """Prepares `near` for feet that stay inside a box. Planes that cannot matter there are left out."""
     centre, half = scale(add(low, high), 0.5), scale(sub(high, low), 0.5)
-    wide = 1.04 * radius + 4 * SKIN
+    wide = radius + 4 * SKIN
     query_low, query_high = sub(low, (wide, 4 * SKIN, wide)), add(high, (wide, height + 4 * SKIN, wide))
     shapes, written = 0, 0
     leaf = first_touching(world.tree, query_low, query_high)
     while leaf >= 0:
         item = world.tree[leaf].item + 0
         is_convex = item < len(world.convexes)
-        needed = world.convexes[item].end - world.convexes[item].first if is_convex else TRIANGLE_PLANES + 3
+        needed = world.convexes[item].end - world.convexes[item].first if is_convex else TRIANGLE_PLANES
         shape = near.shapes[shapes]
         shape.first, shape.end, shape.item, shape.top = written, written, item, world.tree[leaf].high[1]
         shape.effect = world.convexes[item].effect if is_convex else SOLID
@@ -68,15 +98,19 @@ def gather(world: World, low: Vec, high: Vec, radius: float, height: float, near
             shape.effect = SOLID  # A shape with no planes fills space: too dense a place blocks, and never leaks.
             shapes += 1
             break
-        spare = near.planes[written:]
-        first, end = planes_of(world, item, spare)
+        spare, bearing, first, end = near.planes[written:], _NEAR_EDGE, 0, 0
+        if not is_convex:
+            triangle = world.triangles[item - len(world.convexes)]
+            bearing, normal = _bearing(triangle, centre, half, radius, height)
+            for side in (1.0, -1.0):
+                end = add_plane(triangle, scale(normal, side), 1.0, spare, end)
+        if bearing == _NEAR_EDGE:
+            first, end = planes_of(world, item, spare)
         source = world.planes if is_convex else spare
-        kept, apart = written, False
-        for plane in range(first, end):
-            normal = row(source, plane)
-            offset = plane_offset(source, plane) + hull_reach(normal, radius, height)
-            spread = abs(normal[0]) * half[0] + abs(normal[1]) * half[1] + abs(normal[2]) * half[2] + 2 * SKIN
-            gap = dot(normal, centre) - offset
+        kept, apart = written, bearing == _APART
+        for plane in range(first, first if apart else end):
+            normal, offset = row(source, plane), grown_offset(source, plane, radius, height)
+            gap, spread = dot(normal, centre) - offset, _half_width(half, normal) + 2 * SKIN
             if gap > spread:
                 apart = True
                 break

@@ -52,13 +52,13 @@ def _entry(planes: Array, shape: Record, start: Vec, move: Vec) -> tuple[float, 
 @helper
 def sweep(near: Nearby, start: Vec, move: Vec) -> Hit:
     """The first solid in the way of a move."""
-    earliest, hit, index = 1.5, Hit(1.0, ZERO, 0.0), 0
+    hit, index = Hit(1.0, ZERO, 0.0), 0
     while near.shapes[index].item >= 0:
         shape = near.shapes[index]
         if shape.effect == SOLID:
             enter, stop, normal = _entry(near.planes, shape, start, move)
-            if enter < earliest:
-                earliest, hit = enter, Hit(stop, normal, shape.top)
+            if enter <= 1.0 and stop < hit.fraction:
+                hit = Hit(stop, normal, shape.top)
         index += 1
     return hit
 

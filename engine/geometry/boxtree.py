@@ -115,7 +115,7 @@ def clusters(boxes: Array, most: int) -> list[Array]:
     nodes = build_tree(boxes)
     sizes = (nodes["skip"] - np.arange(len(nodes)) + 1) // 2
     is_leaf, split = nodes["item"] >= 0, np.flatnonzero(sizes > most)
-    leaves_before = np.cumsum(is_leaf) - is_leaf
+    leaves_before: Array = np.cumsum(is_leaf) - is_leaf
     return np.split(nodes["item"][is_leaf], np.sort(leaves_before[nodes["skip"][split + 1]]))
 
 

@@ -81,6 +81,11 @@ def centre_of(corners: Array, count: int) -> Vec:
 
 
 @helper
+def normal_of(triangle: Array) -> Vec:
+    return normalised(cross(sub(row(triangle, 1), row(triangle, 0)), sub(row(triangle, 2), row(triangle, 0))))
+
+
+@helper
 def area_of(corners: Array, count: int) -> float:
     doubled, origin = ZERO, row(corners, 0)
     for i in range(2, count):

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from engine.arrays import Array, Vec
 from engine.kernels import inline
 
@@ -85,7 +87,7 @@ def boxes_touch(low: Vec, high: Vec, other_low: Vec, other_high: Vec) -> bool:
 
 @inline
 def load(field: Array) -> Vec:
-    return field[0] * 1.0, field[1] * 1.0, field[2] * 1.0
+    return np.float64(field[0]), np.float64(field[1]), np.float64(field[2])
 
 
 @inline
@@ -96,7 +98,7 @@ def store(field: Array, value: Vec) -> None:
 @inline
 def row(table: Array, index: int) -> Vec:
     """A point from a table of points, or the normal from a table of planes."""
-    return table[index, 0] * 1.0, table[index, 1] * 1.0, table[index, 2] * 1.0
+    return np.float64(table[index, 0]), np.float64(table[index, 1]), np.float64(table[index, 2])
 
 
 @inline

@@ -3,9 +3,10 @@
 import numpy as np
 
 from engine.arrays import Array, Record, Vec, as_vec
+from engine.collision.bevels import PLANE_COLUMNS
+from engine.collision.effects import EFFECT
 from engine.collision.nearby import Nearby, gather, new_nearby
 from engine.collision.sweep import clearance, sweep
-from engine.collision.effects import EFFECT
 from engine.collision.world import CONVEX, World, world_of
 from engine.geometry.vectors import DOWN, ZERO, along, highest, lowest, row, sub
 from engine.kernels import kernel
@@ -28,7 +29,7 @@ class Controller:
     def run(self, state: Array, commands: Array) -> Array:
         """The state after each command."""
         states = np.empty(len(commands), STATE)
-        _run(state.copy(), np.require(commands, requirements="CW"), states, self.world, self._record, self._near)
+        _run(state.copy(), np.require(commands, requirements=["C", "W"]), states, self.world, self._record, self._near)
         return states
 
     def gap_at(self, feet: Vec) -> float:
@@ -73,7 +74,8 @@ class Controller:
 def load_kernels() -> None:
     """Loads the step's machine code now, so that the first real step does not wait for it."""
     controller = Controller(
-        world_of(np.zeros(0, CONVEX), np.zeros((0, 4)), np.eye(3, dtype="f4")[None], np.zeros(0, EFFECT)), Profile()
+        world_of(np.zeros(0, CONVEX), np.zeros((0, PLANE_COLUMNS)), np.eye(3, dtype="f4")[None], np.zeros(0, EFFECT)),
+        Profile(),
     )
     state = controller.place((0.0, 9.0, 0.0))
     assert state is not None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from engine.arrays import Record, Vec
 from engine.collision.nearby import SKIN, Nearby
 from engine.collision.sweep import sweep
-from engine.geometry.vectors import DOWN, UP, ZERO, along, cross, dot, flat, normalised, scale, sub
+from engine.geometry.vectors import DOWN, UP, ZERO, along, cross, dot, flat, length, normalised, scale, sub
 from engine.kernels import helper, inline
 
 _MOST_BUMPS = 6
@@ -40,6 +40,8 @@ def slide(near: Nearby, position: Vec, move: Vec, velocity: Vec, floor_normal: f
         position = along(position, move, hit.fraction)
         if hit.fraction == 1.0:
             break
+        if length(move) * hit.fraction > 2 * SKIN:
+            previous, earlier = ZERO, ZERO  # They have been left behind.
         normal, falling = hit.normal, velocity[1] < 0.0
         if normal[1] >= floor_normal:
             supported |= falling

@@ -10,7 +10,8 @@ import numpy as np
 
 from engine.arrays import Array, Record, Vec, starts_of
 from engine.geometry.boxtree import build_tree, first_touching, next_touching
-from engine.geometry.vectors import add, along, cross, dot, flat, flat_length, row, sub
+from engine.geometry.polygons import bounds_of
+from engine.geometry.vectors import add, along, cross, dot, flat, flat_length, row, set_row, sub
 from engine.kernels import helper, inline, kernel
 
 CELL = np.dtype([("first", "<i4"), ("end", "<i4"), ("slope_x", "<f8"), ("slope_z", "<f8"), ("base", "<f8")])
@@ -38,10 +39,18 @@ class Graph(NamedTuple):
     link_starts: Array
 
 
+@kernel
+def _fill_boxes(cells: Array, corners: Array, boxes: Array) -> None:
+    for index in range(len(cells)):
+        low, high = bounds_of(corners[cells[index].first :], cells[index].end - cells[index].first)
+        set_row(boxes[index], 0, low)
+        set_row(boxes[index], 1, high)
+
+
 def floors_of(cells: Array, corners: Array) -> Floors:
-    firsts = cells["first"]
-    extremes = [extreme.reduceat(corners, firsts) if len(cells) else corners for extreme in (np.minimum, np.maximum)]
-    return Floors(cells, corners, build_tree(np.stack(extremes, axis=1)))
+    boxes = np.empty((len(cells), 2, 3), np.float32)
+    _fill_boxes(cells, corners, boxes)
+    return Floors(cells, corners, build_tree(boxes))
 
 
 def graph_of(floors: Floors, sorted_links: Array) -> Graph:

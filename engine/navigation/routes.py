@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Array, Vec
-from engine.geometry.vectors import cross, flat_length, length, load, row, set_row, sub
+from engine.geometry.vectors import add, along, cross, flat_length, length, load, row, scale, set_row, sub
 from engine.kernels import helper, kernel
 from engine.movement.profile import Profile
 from engine.navigation.graph import LINK_NAMES, TELEPORT, WALK, Graph, locate
 from engine.navigation.search import Search, crossing, find_corridor, new_search
 
+_ELBOW_ROOM = 0.15
+"""Kept from a corner, so that a route does not teeter on the very limit of a ledge."""
 _ANSWER = np.dtype([("points", "i8"), ("kinds", "i8"), ("length", "f8"), ("seconds", "f8")])
 
 
@@ -63,9 +65,9 @@ def _next_corner(links: Array, corridor: Array, first: int, apex: Vec, goal: Vec
             new_left, new_right = load(links[corridor[index]].end), load(links[corridor[index]].start)
             behind = cross(sub(new_right, apex), sub(new_left, apex))[1] <= 0.02 * flat_length(sub(new_left, new_right))
             if behind and left_at == index and right_at == index:
-                # Links are a few millimetres apart, so one that shares the apex's corner may seem to be behind it.
+                # Cells may overlap a little, so a link beside the apex may seem to be behind it.
                 place = crossing(links[corridor[index]], apex, apex)
-                if flat_length(sub(place, apex)) > 0.03:
+                if flat_length(sub(place, apex)) > 0.05:
                     return index, place
                 left_at = right_at = index + 1
                 continue
@@ -88,6 +90,10 @@ def _straighten(links: Array, corridor: Array, goal: Vec, points: Array, count: 
     while first <= len(corridor):
         apex = row(points, count - 1)
         corner_at, corner = _next_corner(links, corridor, first, apex, goal)  # type: ignore[arg-type]
+        if corner_at < len(corridor):
+            link = links[corridor[corner_at]]
+            inward = sub(scale(add(load(link.start), load(link.end)), 0.5), corner)
+            corner = along(corner, inward, min(_ELBOW_ROOM / max(flat_length(inward), 1e-9), 1.0))
         for index in range(first, corner_at):
             set_row(points, count, crossing(links[corridor[index]], apex, corner))
             count += 1

@@ -12,6 +12,7 @@ from PIL import Image
 
 from engine import limits
 from engine.arrays import Array, joined, starts_of
+from engine.collision.bevels import PLANE_COLUMNS
 from engine.collision.effects import EFFECT, RING, SOLID
 from engine.collision.world import CONVEX, World, world_of
 from engine.errors import StudioError, file_error
@@ -40,7 +41,7 @@ _TABLES: dict[str, np.dtype] = {
     "surfaces/vertices.bin": VERTEX,
     "surfaces/triangles.bin": np.dtype(("<u4", 3)),
     "collision/convexes.bin": CONVEX,
-    "collision/planes.bin": np.dtype(("<f8", 4)),
+    "collision/planes.bin": np.dtype(("<f8", PLANE_COLUMNS)),
     "collision/triangles.bin": np.dtype(("<f4", (3, 3))),
     "collision/effects.bin": EFFECT,
     "navigation/cells.bin": CELL,

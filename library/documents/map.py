@@ -32,6 +32,8 @@ class Settings(Value, frozen=True):
     sun: Sun = msgspec.field(default_factory=Sun)
     keys: Keys = ()
     skipped: tuple[Skipped, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What an imported model lacked."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -75,6 +75,7 @@ class Mesh(Item, frozen=True):
     roles: tuple[str, ...]
     position: Place = (0.0, 0.0, 0.0)
     solid: bool = True
+    two_sided: bool = False
 
 
 class Rings(Item, frozen=True):

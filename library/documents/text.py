@@ -81,7 +81,7 @@ def decode_map(data: bytes, get_blob: Callable[[str], Blob], source: object) -> 
         raise file_error(str(source), "it is not a SHADOWFRAG map", 1)
     if int(version) > FORMAT:
         raise file_error(str(source), f"its format, {version}, is newer than this program's, {FORMAT}", 1)
-    convert = functools.partial(msgspec.convert, dec_hook=functools.partial(_rich, get_blob=functools.cache(get_blob)))
+    convert = functools.partial(msgspec.convert, dec_hook=functools.partial(_rich, get_blob=get_blob))
     document, roles, objects, line_of = MapDocument(), [], {}, {}
     for number, line in enumerate(lines[1:], start=2):
         label, _, text = line.strip().partition(" ")

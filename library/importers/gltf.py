@@ -16,9 +16,11 @@ from engine.arrays import Array, as_vec, unit
 from engine.errors import StudioError
 from library.documents.meshes import MeshData
 from library.documents.objects import Role, Surface
+from library.importers.model import Model
 from library.importers.side_files import read_side_file
 from library.storage.blobs import Blob
 
+_TRIANGLE_FAN = 6
 _UNREADABLE = {
     "KHR_draco_mesh_compression",
     "EXT_meshopt_compression",
@@ -33,12 +35,17 @@ def _header(data: bytes) -> dict[str, Any]:
         if total > len(data):
             raise StudioError("it is cut short")
         data = data[20 : 20 + size]
-    header: dict[str, Any] = json.loads(data)
+    try:
+        header: dict[str, Any] = json.loads(data)
+    except ValueError as error:
+        raise StudioError(f"it is neither binary glTF nor whole JSON ({error})") from error
     for extension in _UNREADABLE.intersection(header.get("extensionsUsed", ())):
         raise StudioError(f"it uses {extension}, which cannot be read: export it without")
     accessors = header.get("accessors", [])
     for primitive in (primitive for mesh in header.get("meshes", ()) for primitive in mesh["primitives"]):
         positions = accessors[primitive["attributes"]["POSITION"]]
+        if primitive.get("mode") == _TRIANGLE_FAN:
+            raise StudioError("it uses triangle fans, which cannot be read: export it as triangles")
         if "sparse" in positions or "bufferView" not in positions:
             raise StudioError("it stores positions in a sparse accessor, which cannot be read")
     limits.require_at_most(
@@ -77,7 +84,7 @@ def _role_of(material: Any, taken: set[str]) -> Role:
     return Role(name, surface, image, tint=None if factor is None else as_vec(factor[:3] / 255))
 
 
-def _placed(geometry: Any, transform: Array, two_sided: bool) -> MeshData:
+def _placed(geometry: Any, transform: Array) -> MeshData:
     linear, triangles = transform[:3, :3], np.asarray(geometry.faces)
     positions = np.asarray(geometry.vertices) @ linear.T + transform[:3, 3]
     given = geometry._cache["vertex_normals"]  # Asking by name would invent smooth normals for a flat-shaded mesh.
@@ -86,14 +93,10 @@ def _placed(geometry: Any, transform: Array, two_sided: bool) -> MeshData:
     uvs = np.full((len(positions), 2), np.nan) if uvs is None else np.asarray(uvs) * (1, -1) + (0, 1)
     if np.linalg.det(linear) < 0:
         triangles = triangles[:, ::-1]
-    if two_sided:
-        triangles = np.concatenate([triangles, triangles[:, ::-1] + len(positions)])
-        positions, normals, uvs = np.tile(positions, (2, 1)), np.concatenate([normals, -normals]), np.tile(uvs, (2, 1))
     return MeshData(positions, normals, uvs, triangles, np.zeros(len(triangles), np.int64))
 
 
-def read_gltf(data: bytes, path: Path, notes: list[str]) -> Iterator[tuple[str, MeshData, Role]]:
-    """Each placed mesh, with its node's name."""
+def read_gltf(data: bytes, path: Path, notes: list[str]) -> Iterator[Model]:
     import trimesh
 
     logging.getLogger("trimesh").setLevel(logging.CRITICAL)
@@ -120,8 +123,5 @@ def read_gltf(data: bytes, path: Path, notes: list[str]) -> Iterator[tuple[str, 
             roles[id(material)] = _role_of(material, {role.name for role in roles.values()})
         if not np.isfinite(transform).all():
             raise StudioError("a node's transform is NaN or infinite")
-        yield (
-            str(name),
-            _placed(mesh, np.asarray(transform), bool(getattr(material, "doubleSided", False))),
-            roles[id(material)],
-        )
+        two_sided = bool(getattr(material, "doubleSided", False))
+        yield Model(str(name), _placed(mesh, np.asarray(transform)), [roles[id(material)]], two_sided)

@@ -82,7 +82,7 @@ def _read_materials(folder: Path, name: str, notes: list[str]) -> dict[str, Role
 def read_obj(data: bytes, path: Path, notes: list[str]) -> tuple[MeshData, list[Role]]:
     words: dict[str, list[str]] = {kind: [] for kind in (*_WIDTHS, "f")}
     lines: dict[str, list[int]] = {kind: [] for kind in words}
-    sizes, slots, slot_of, materials, material, held = [], [], dict[str, int](), {}, "surface", ""
+    sizes, slots, slot_of, materials, material, held = [], [], dict[str, int](), dict[str, Role](), "surface", ""
     for number, line in enumerate(_lines(data), start=1):
         if line.endswith("\\") and not line.startswith("#"):
             held += line[:-1] + " "

@@ -1,5 +1,6 @@
 """Loading and saving maps."""
 
+import functools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +34,7 @@ def load_map(path: Path, textures: Path | None = None) -> LoadedMap:
     if path.suffix.lower() == MAP_SUFFIX:
         data, folders = read_file(path), blob_folders(path)
 
+        @functools.cache
         def get_blob(name: str) -> Blob:
             return BlobStore(next((folder for folder in folders if (folder / name).exists()), folders[0])).get(name)
 

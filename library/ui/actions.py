@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QWidget
 
 from engine.errors import StudioError, explain
 from library.ui.theme import icon
@@ -22,6 +23,14 @@ class Action:
     icon: str = ""
     enabled: Callable[[], bool] = lambda: True
     checked: Callable[[], bool] | None = None
+    within: QWidget | None = None
+    """The shortcuts work only while this has the focus, since lists use the same keys."""
+
+
+def finish_typing(window: QWidget) -> None:
+    """Applies a value that has been typed and not yet entered, so that saving or playing includes it."""
+    if isinstance(field := window.focusWidget(), QLineEdit) and field.isModified():
+        field.editingFinished.emit()
 
 
 class ActionSet:
@@ -45,6 +54,9 @@ class ActionSet:
             if action.icon:
                 widget.setIcon(icon(action.icon))
                 widget.setIconVisibleInMenu(action.checked is None)
+            if action.within is not None:
+                widget.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+                action.within.addAction(widget)
             widget.triggered.connect(partial(self._triggered, action.id))
             if action.menu.endswith("|"):
                 self._menu(action.menu[:-1]).addSeparator()
@@ -55,6 +67,7 @@ class ActionSet:
         self.run(action_id)
 
     def run(self, action_id: str) -> None:
+        finish_typing(self._window)
         try:
             if self.actions[action_id].enabled():
                 self.actions[action_id].run()

@@ -9,7 +9,8 @@ from library.ui.text import printable
 
 class HistoryPanel(QListWidget):
     def __init__(self, open_map: OpenMap) -> None:
-        super().__init__(uniformItemSizes=True)
+        super().__init__()
+        self.setUniformItemSizes(True)
         self._map, self._labels, self._position = open_map, list[str](), 0
         self.currentRowChanged.connect(open_map.go_to)
         open_map.listeners.append(self._refresh)

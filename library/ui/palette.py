@@ -35,9 +35,10 @@ class CommandPalette(QFrame):
         self._window, self._actions = window, actions
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self._query = QLineEdit(placeholderText="Type a command")
-        self._list = QTreeWidget(
-            columnCount=3, headerHidden=True, rootIsDecorated=False, focusPolicy=Qt.FocusPolicy.NoFocus
-        )
+        self._list = QTreeWidget(columnCount=3)
+        self._list.setHeaderHidden(True)
+        self._list.setRootIsDecorated(False)
+        self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._list.header().setStretchLastSection(False)
         self._list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self._list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

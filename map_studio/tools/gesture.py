@@ -68,4 +68,4 @@ class Handle:
             if before is not None:
                 self.point = self.point + (after - before) * ((0, 1, 0) if pointer.alt else (1, 0, 1))
             self._last = pointer
-        return self.point - self.start
+        return np.asarray(self.point - self.start)

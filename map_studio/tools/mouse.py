@@ -42,7 +42,7 @@ class Mouse:
             return
         self._pressed = button, pointer
         if button == "right":
-            self.gesture = Orbit(self._workspace, pointer) if pointer.alt else Look(self._workspace)
+            self.gesture = Orbit(self._workspace, pointer) if pointer.alt or pointer.ctrl else Look(self._workspace)
         elif button == "middle":
             self.gesture = Pan(self._workspace, pointer)
 

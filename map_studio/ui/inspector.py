@@ -33,11 +33,13 @@ def _number(text: str) -> float:
 
 
 class Inspector(QScrollArea):
+    entered = Signal()
     applied = Signal(str, object)
     """A property's label, and its new value."""
 
     def __init__(self, open_map: OpenMap) -> None:
-        super().__init__(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        super().__init__(widgetResizable=True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._map, self._properties, self._layout = open_map, dict[str, Property](), list[object]()
         self.editors: dict[str, list[Any]] = {}
         self._heading, self._complaint, self._keys, self._form = (
@@ -53,8 +55,9 @@ class Inspector(QScrollArea):
         self._complaint.setWordWrap(True)
         self._keys.setWordWrap(True)
         self._keys.setMinimumWidth(1)
-        self.setWidget(QWidget())
-        column = QVBoxLayout(self.widget())
+        page = QWidget()
+        self.setWidget(page)
+        column = QVBoxLayout(page)
         column.addWidget(self._heading)
         column.addLayout(self._form)
         column.addWidget(self._complaint)
@@ -102,6 +105,7 @@ class Inspector(QScrollArea):
             editors = [QLineEdit() for _ in (entry.value if isinstance(entry.value, tuple) else "1")]
             for index, editor in enumerate(editors):
                 editor.editingFinished.connect(partial(self._apply, entry.label, index))
+                editor.returnPressed.connect(self.entered)
                 editor.setToolTip(("X", "Y (up)", "Z")[index] if len(editors) == 3 else "")
         row = QHBoxLayout()
         row.setSpacing(3)

@@ -1,4 +1,4 @@
-"""The map's objects as a tree. It follows the document by its changes, so an edit costs only the rows that it touches."""
+"""The map's objects as a tree. An edit costs only the rows that it touches."""
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QStandardItem, QStandardItemModel
@@ -33,8 +33,9 @@ _REBUILD_PAST = 300
 
 
 def _caption(key: int, item: MapObject) -> str:
-    detail = next(iter(roles_of(item)), "") or getattr(item, "team", "")
-    return printable(item.name or f"{kind_of(item)} {key}" + (f"  ·  {detail}" if detail else ""))
+    kind = f"{getattr(item, 'team', '')} {kind_of(item)}".strip().capitalize()
+    plain = type(item).__name__ == kind_of(item)
+    return printable(f"{item.name or (plain and next(iter(roles_of(item)), '')) or kind}  #{key}")
 
 
 def _shelf(item: MapObject) -> int | str:

@@ -39,6 +39,7 @@ class MapStudio:
         self._overlays: set[str] = set()
         self.outliner.framing_asked.connect(self._frame_selection)
         self.problems.chosen.connect(self._show_problem)
+        self.inspector.entered.connect(self.view.setFocus)
         self.inspector.applied.connect(self._remember_role)
 
     def docks(self) -> list[Dock]:
@@ -71,12 +72,13 @@ class MapStudio:
                 partial(self._nudge, direction),
                 (key,),
                 enabled=selected,
+                within=self.view,
             )
 
         yield Action(
             "frame", "View|", "Frame selection", self._frame_selection, ("Ctrl+U",), "image-filter-center-focus"
         )
-        yield Action("start-view", "View", "Go to the starting view", self.show_start, ("Home",))
+        yield Action("start-view", "View", "Go to the starting view", self.show_start, ("Home",), within=self.view)
         yield self._toggle("show_grid", "View|", "Show grid", "0", "grid")
         for number, size in enumerate(GRID_SIZES, start=1):
             title = f"Grid {size:g} m" if size >= 1 else f"Grid 1/{1 / size:g} m"

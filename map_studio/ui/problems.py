@@ -15,7 +15,8 @@ class ProblemList(QListWidget):
     chosen = Signal(object)
 
     def __init__(self, background: Background) -> None:
-        super().__init__(uniformItemSizes=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        super().__init__()
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._background = background
         self._shown: tuple[list[Problem], bool] | None = None
         self.itemClicked.connect(self._choose)

@@ -70,6 +70,7 @@ class MapView(Viewport):
         self._ticker = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
         self._ticker.timeout.connect(self._tick)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.mode_changed.connect(self.update_hint)
         workspace.map.listeners.append(self._map_changed)
         background.listeners.append(self._results_changed)
 
@@ -91,6 +92,11 @@ class MapView(Viewport):
             paint_hud(
                 painter, self.rect(), player.pose.state, player.controller.profile, self._play_input.hint("returns")
             )
+
+    def update_hint(self) -> None:
+        self.hinted.emit(
+            "Walking  ·  Esc returns to the editor" if self.walk else self._mouse.hint(Pointer(self.pointer_pixel))
+        )
 
     def start_walking(self) -> None:
         """At once or, if an edit is still being compiled, as soon as it is."""

@@ -67,6 +67,8 @@ def verify(path: Annotated[Path, typer.Argument(metavar="FILE")], as_json: Json 
     from engine.package.codec import read_package
     from engine.package.container import DamagedError
 
+    if path.suffix.lower() != ".sfpak":
+        raise StudioError(f"{path}: only packages, whose names end in .sfpak, can be verified")
     try:
         package_hash = read_package(path)[1]
     except DamagedError as error:

@@ -7,7 +7,18 @@ from typing import Annotated, Any
 import typer
 
 from engine.errors import StudioError, file_error
-from studio.cli.options import Json, Map, MapOrPackage, NoCache, Threads, finish, parse_numbers, parse_place
+from studio.cli.options import (
+    Json,
+    Map,
+    MapOrPackage,
+    Mode,
+    NoCache,
+    Threads,
+    finish,
+    parse_numbers,
+    parse_place,
+    require_mode,
+)
 
 _MOVES = ("walk", "leap", "air-step", "chi", "warp", "all")
 
@@ -55,13 +66,16 @@ def info(path: MapOrPackage, threads: Threads = None, no_cache: NoCache = False,
     finish(result if as_json else result | brief, as_json)
 
 
-def validate(path: Map, threads: Threads = None, no_cache: NoCache = False, as_json: Json = False) -> None:
+def validate(
+    path: Map, mode: Mode = "ffa", threads: Threads = None, no_cache: NoCache = False, as_json: Json = False
+) -> None:
     """Run every check. Exits with 1 if there are errors."""
     import msgspec
 
     from compiler.checks.all import find_problems
     from studio.cli.loading import compiler_for, document_at
 
+    require_mode(mode)
     problems = find_problems(compiler_for(path, threads, no_cache), document_at(path))
     lines = [f"{problem.severity}: {problem.message} [{problem.code}]" for problem in problems]
     finish({"problems": msgspec.to_builtins(problems)}, as_json, lines or ["No problems found."])
@@ -125,7 +139,7 @@ def route(
     built = time.perf_counter()
     routes = router.routes(np.array(ends))
     answered = time.perf_counter()
-    answers = [
+    answers: list[dict[str, Any]] = [
         {
             "reachable": True,
             "moves": ["walk"],

@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -44,7 +46,7 @@ def open_studio(
     from studio.doctor import missing_window_libraries
 
     if target is not None and not target.exists():
-        raise StudioError(f"{target}: there is no such file, folder or command")
+        raise StudioError(f"{target}: there is no such file or folder")
     if missing := missing_window_libraries():
         raise StudioError(f"this machine lacks {'; '.join(missing)}")
     from studio.ui.start import run_studio
@@ -52,7 +54,7 @@ def open_studio(
     run_studio(target, textures)
 
 
-_COMMANDS = {
+_COMMANDS: dict[str, Callable[..., None]] = {
     "open": open_studio,
     "doctor": inspecting.doctor,
     "new": projects.new,
@@ -72,11 +74,17 @@ for _name, _command in _COMMANDS.items():
 
 def main() -> None:
     arguments = sys.argv[1:]
-    if not arguments or arguments[0] not in (*_COMMANDS, "--version", "--help", "-h"):
+    first = arguments[0] if arguments else "."
+    is_mistyped_command = re.fullmatch(r"[a-z][a-z-]*", first) and not Path(first).exists()
+    if first not in (*_COMMANDS, "--version", "--help", "-h") and not is_mistyped_command:
         arguments.insert(0, "open")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are small, and idle BLAS threads spin.
     try:
         app(arguments, prog_name="sfstudio")
+    except SystemExit as ending:
+        if ending.code == 2 and "--json" in arguments:
+            print(json.dumps({"error": "the command line is not valid: standard error says why"}))
+        raise
     except Exception as error:
         if os.environ.get("SFSTUDIO_DEBUG"):
             raise

@@ -12,12 +12,14 @@ from engine.errors import StudioError, file_error
 from studio.cli.options import (
     Json,
     MapOrPackage,
+    Mode,
     NoCache,
     Output,
     Textures,
     Threads,
     finish,
     parse_place,
+    require_mode,
     require_suffix,
 )
 
@@ -80,6 +82,8 @@ def render(
 
 def playtest(
     path: MapOrPackage,
+    mode: Mode = "ffa",
+    bots: Annotated[int, typer.Option(min=0, help="Only 0 so far.")] = 0,
     headless: Annotated[bool, typer.Option("--headless", help="Play a scripted client, with no window.")] = False,
     seconds: Annotated[
         float | None, typer.Option(min=0.01, help="How long to play. Headless, the default is 5.")
@@ -94,6 +98,9 @@ def playtest(
     from studio.cli.loading import is_package, level_at, prepare_kernels
     from studio.playtest import Playtest
 
+    require_mode(mode)
+    if bots:
+        raise StudioError("--bots: there are no bots yet")
     if seconds is not None and not math.isfinite(seconds):
         raise StudioError("--seconds must be a finite number")
     if not headless:

@@ -6,6 +6,7 @@ from typing import Any
 
 import PySide6QtAds as ads
 from PySide6.QtCore import QByteArray
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from library.ui.actions import Action
@@ -22,7 +23,7 @@ class Docks:
         for flag in (flags.ActiveTabHasCloseButton, flags.DockAreaHasUndockButton, flags.DockAreaHasTabsMenuButton):
             flags.setConfigFlag(flag, False)
         flags.setConfigFlag(flags.DockAreaCloseButtonClosesTab, True)
-        flags.iconProvider().registerCustomIcon(ads.DockAreaCloseIcon, icon("close", DIM))
+        flags.iconProvider().registerCustomIcon(ads.DockAreaCloseIcon, QIcon(icon("close", DIM)))  # It takes ownership.
         self.manager = ads.CDockManager(window)
         self.manager.setStyleSheet(DOCK_STYLE)
         self.docks: dict[str, Any] = {}

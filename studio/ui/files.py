@@ -1,5 +1,6 @@
 """The File menu. Nothing unsaved is dropped, and no file changed by another program is overwritten, without asking."""
 
+import json
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -20,6 +21,8 @@ from library.ui.dialogs import ask, report
 from studio.starter import create_starter_project
 
 LAST_MAP = "last_map"
+_RECOVERY_FOLDERS = "recovery_folders"
+_PROJECTS_REMEMBERED = 50
 _LEVELS = f"Levels ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in (MAP_SUFFIX, *FOREIGN_SUFFIXES))})"
 
 
@@ -95,14 +98,20 @@ class Files:
     def _remember(self) -> None:
         if self._map.source:
             self._settings.setValue(LAST_MAP, str(self._map.source))
+            recent = dict.fromkeys(map(str, [recovery_folder(self._map.source), *self._recovery_folders()]))
+            self._settings.setValue(_RECOVERY_FOLDERS, json.dumps(list(recent)[:_PROJECTS_REMEMBERED]))
             self._settings.sync()
+
+    def _recovery_folders(self) -> list[Path]:
+        """Those of the projects that have been opened."""
+        return [Path(name) for name in json.loads(str(self._settings.value(_RECOVERY_FOLDERS, "[]")))]
 
     def _offer_recovery(self, starting: bool) -> None:
         """Offers what a crash left of this map and, at the start, of any other."""
         source = self._map.source and self._map.source.resolve()
         orphans = [
             orphan
-            for orphan in find_orphans([recovery_folder(None), recovery_folder(source)])
+            for orphan in find_orphans([recovery_folder(None), *self._recovery_folders()])
             if starting or orphan.source == source
         ]
         for orphan in sorted(orphans, key=lambda orphan: orphan.source != source):
@@ -170,10 +179,12 @@ class Files:
 
     def _choose_output(self, title: str, suffix: str) -> Path | None:
         suggestion = (self._map.source or Path.cwd() / "untitled").with_suffix(suffix)
-        name = QFileDialog.getSaveFileName(self._window, title, str(suggestion), f"*{suffix}")[0]
-        if not name or name.lower().endswith(suffix):
-            return Path(name) if name else None
-        path = Path(name + suffix)  # The dialog asked about a different name.
+        own_question = QFileDialog.Option.DontConfirmOverwrite  # The name may change below.
+        name = QFileDialog.getSaveFileName(self._window, title, str(suggestion), f"*{suffix}", options=own_question)[0]
+        if not name:
+            return None
+        known = Path(name).suffix.lower() in (suffix, *FOREIGN_SUFFIXES)
+        path = Path(name).with_suffix(suffix) if known else Path(name + suffix)
         return (
             path
             if not path.exists() or ask(self._window, f"{path.name} already exists.", "Replace", "Cancel") == "Replace"

@@ -11,7 +11,7 @@ from compiler.background import Background
 from engine.errors import StudioError
 from engine.folders import data_folder
 from library.project.open_map import OpenMap
-from library.ui.actions import Action, ActionSet
+from library.ui.actions import Action, ActionSet, finish_typing
 from library.ui.dialogs import report
 from library.ui.history_panel import HistoryPanel
 from library.ui.palette import CommandPalette
@@ -120,7 +120,8 @@ class StudioWindow(QMainWindow):
     def _build_status_bar(self) -> None:
         hint, self._activity, self._grid = plain_label(), plain_label(), plain_label()
         hint.setMinimumWidth(1)
-        self._progress = QProgressBar(textVisible=False, maximumWidth=120, maximumHeight=8)
+        self._progress = QProgressBar(textVisible=False)
+        self._progress.setMaximumSize(120, 8)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(hint, 1)
         for widget in (self._activity, self._progress, self._grid):
@@ -132,6 +133,7 @@ class StudioWindow(QMainWindow):
     def _map_opened(self) -> None:
         self.background.forget_results()
         self.studio.show_start()
+        self.studio.view.update_hint()
 
     def _refresh(self) -> None:
         if self._closed:
@@ -166,6 +168,7 @@ class StudioWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.studio.view.stop_walking()
+        finish_typing(self)
         event.setAccepted(self._closed or self.files.may_drop())
         if event.isAccepted():
             self.shut_down()

@@ -25,7 +25,9 @@ def package(document, compiler=None):
 
 def drawn(document):
     meshes = Compiler().preview(document).scenery.meshes
-    return np.concatenate([mesh.vertices["position"][mesh.triangles[: mesh.pass_starts[Pass.UNSEEN]]] for mesh in meshes])
+    return np.concatenate(
+        [mesh.vertices["position"][mesh.triangles[: mesh.pass_starts[Pass.UNSEEN]]] for mesh in meshes]
+    )
 
 
 def area(triangles):
@@ -34,7 +36,9 @@ def area(triangles):
 
 def village():
     """Enough brushes to fill several chunks."""
-    houses = [box((x, 0, z), (x + 2, 1 + (x + z) % 3, z + 2), "timber") for x in range(-40, 40, 3) for z in range(-40, 40, 3)]
+    houses = [
+        box((x, 0, z), (x + 2, 1 + (x + z) % 3, z + 2), "timber") for x in range(-40, 40, 3) for z in range(-40, 40, 3)
+    ]
     return document_of(box((-45, -1, -45), (45, 0, 45), "ground"), *houses, Spawn((-43, 0, -43)))
 
 
@@ -53,14 +57,18 @@ def test_of_two_faces_in_one_plane_only_one_is_drawn():
 
 @pytest.mark.parametrize("surface", ["unseen", "sky", "liquid", "cutout"])
 def test_what_can_be_seen_through_hides_nothing(surface):
-    document = document_of(box((0, 0, 0), (1, 1, 1)), box((-1, -1, -1), (2, 2, 2), "cover")).with_roles([Role("cover", surface)])
+    document = document_of(box((0, 0, 0), (1, 1, 1)), box((-1, -1, -1), (2, 2, 2), "cover")).with_roles(
+        [Role("cover", surface)]
+    )
     triangles = drawn(document)
     assert area(triangles[(np.abs(triangles - 0.5) <= 0.5).all(axis=(1, 2))]) == approx(6)
 
 
 def test_floors_that_meet_share_their_corners_so_no_pixel_falls_between():
     triangles = drawn(document_of(box((0, 0, 0), (4, 1, 4)), box((4, 0, 0), (8, 1, 1)), box((4, 0, 1), (8, 1, 4))))
-    edges = [tuple(map(tuple, (triangle[i], triangle[(i + 1) % 3]))) for triangle in triangles.tolist() for i in range(3)]
+    edges = [
+        tuple(map(tuple, (triangle[i], triangle[(i + 1) % 3]))) for triangle in triangles.tolist() for i in range(3)
+    ]
     assert sorted(edges) == sorted(edge[::-1] for edge in edges)
 
 
@@ -71,7 +79,14 @@ def test_one_thread_and_two_give_the_same_bytes(path):
 
 
 @settings(max_examples=8)
-@given(st.lists(st.tuples(st.sampled_from(["add", "move", "delete", "role", "undo"]), st.integers(0, 700), st.integers(-40, 40)), max_size=6))
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["add", "move", "delete", "role", "undo"]), st.integers(0, 700), st.integers(-40, 40)
+        ),
+        max_size=6,
+    )
+)
 def test_an_incremental_build_equals_a_clean_one(steps):
     compiler, history = Compiler(), [VILLAGE]
     for kind, index, amount in steps:

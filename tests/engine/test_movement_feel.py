@@ -13,7 +13,18 @@ from engine.movement.controller import Controller
 from engine.movement.profile import Profile
 from engine.movement.state import CARRIED, COMMAND, GROUNDED, JUMP, QUANTA, TURN, Event
 from map_studio.edits import box
-from tests.support import FLOOR, Run, as_triangles, compiled, document_of, each_corpus_level, hold, prism, rotation, turned
+from tests.support import (
+    FLOOR,
+    Run,
+    as_triangles,
+    compiled,
+    document_of,
+    each_corpus_level,
+    hold,
+    prism,
+    rotation,
+    turned,
+)
 
 HERE = (0, 0, 0)
 yaws = st.floats(0, 360)
@@ -48,7 +59,11 @@ def test_a_wall_of_many_brushes_has_no_seams(yaw, lean, mesh):
 @given(yaws, st.floats(5, 45.5), st.floats(-35, 35), st.booleans())
 def test_ramps_cost_no_speed_up_over_the_top_or_down(yaw, degrees, slant, mesh):
     top = 4 * np.tan(np.radians(degrees))
-    ramps = [prism([(-3, 0), (-7, top), (-7, 0)]), box((-20, 0, -9), (20, top, -7)), prism([(-9, 0), (-9, top), (-13, 0)])]
+    ramps = [
+        prism([(-3, 0), (-7, top), (-7, 0)]),
+        box((-20, 0, -9), (20, top, -7)),
+        prism([(-9, 0), (-9, top), (-13, 0)]),
+    ]
     run = Run(scene([FLOOR, *ramps], yaw, mesh), HERE, hold(250, forward=1, yaw=yaw + slant))
     assert run.rise == approx(top, abs=0.01)
     assert_unbroken_run(run)
@@ -104,7 +119,10 @@ def test_nothing_passes_a_thin_wall_at_any_speed(yaw, speed, slant, mesh):
 def random_commands(random, steps):
     """Each choice is held for a while, as a player holds it."""
     commands = np.zeros(steps // 16, COMMAND)
-    commands["forward"], commands["right"] = random.choice([127, 127, 127, 0, -127], len(commands)), random.choice([0, 0, 127, -127], len(commands))
+    commands["forward"], commands["right"] = (
+        random.choice([127, 127, 127, 0, -127], len(commands)),
+        random.choice([0, 0, 127, -127], len(commands)),
+    )
     commands["yaw"] = np.cumsum(random.normal(0, TURN / 10, len(commands))).astype(int) % TURN
     commands["pitch"] = random.integers(-TURN // 4, TURN // 4, len(commands))
     commands["buttons"] = (random.random((len(commands), 3)) < (0.3, 0.1, 0.1)) @ (1, 2, 4)
@@ -116,18 +134,28 @@ def crossings(starts, ends, triangles):
     a, first, second = triangles[:, 0], triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]
     radii = np.linalg.norm(triangles - triangles.mean(axis=1, keepdims=True), axis=2).max(axis=1)
     near = cKDTree(starts).query_ball_point(triangles.mean(axis=1), radii + np.linalg.norm(ends - starts, axis=1).max())
-    triangle, segment = np.repeat(np.arange(len(near)), [len(found) for found in near]), np.concatenate(near).astype(int)
+    triangle, segment = (
+        np.repeat(np.arange(len(near)), [len(found) for found in near]),
+        np.concatenate(near).astype(int),
+    )
     move, offset = (ends - starts)[segment], starts[segment] - a[triangle]
     across, turn = np.cross(move, second[triangle]), np.cross(offset, first[triangle])
     with np.errstate(divide="ignore", invalid="ignore"):
-        u, v, t = ((x * y).sum(axis=1) / (first[triangle] * across).sum(axis=1) for x, y in ((offset, across), (move, turn), (second[triangle], turn)))
+        u, v, t = (
+            (x * y).sum(axis=1) / (first[triangle] * across).sum(axis=1)
+            for x, y in ((offset, across), (move, turn), (second[triangle], turn))
+        )
         return int(((u > 0) & (v > 0) & (u + v < 1) & (t >= 0) & (t <= 1)).sum())
 
 
 @each_corpus_level(".map", ".obj")
 def test_random_input_in_a_real_map_never_enters_a_solid_or_sticks(path):
     level = compiled(path)[1]
-    controller, random, triangles = Controller(level.world, level.profile), np.random.default_rng(7), solid_triangles(level.world)
+    controller, random, triangles = (
+        Controller(level.world, level.profile),
+        np.random.default_rng(7),
+        solid_triangles(level.world),
+    )
     for spawn in (start_points(level) * 6)[:6]:
         start = controller.place(spawn.position, spawn.yaw)
         commands = random_commands(random, 2048)
@@ -139,12 +167,15 @@ def test_random_input_in_a_real_map_never_enters_a_solid_or_sticks(path):
         walked = np.flatnonzero(np.diff(states["jumps_in_space"]) == 0)
         middles = feet + np.array([0, 0.9, 0])
         assert crossings(middles[walked], middles[walked + 1], triangles) == 0
-        spokes = [(0, 0.89, 0), (0.39, 0.89, 0), (0.27, 0.89, 0.27), (0, 0.89, 0.39), (-0.27, 0.89, 0.27), (-0.39, 0.89, 0), (0, 0.89, -0.39)]
+        spokes = np.array([rotation(yaw) @ (0.37, 0.885, 0) for yaw in range(0, 360, 45)])
         resting = middles[::16, None]
         assert crossings((resting - spokes).reshape(-1, 3), (resting + spokes).reshape(-1, 3), triangles) == 0
 
         for state in states[states["dead"] == 0][::256]:
-            escapes = [controller.run(np.array([state]), hold(48, forward=1, yaw=yaw, buttons=JUMP))[-1] for yaw in range(0, 360, 90)]
+            escapes = [
+                controller.run(np.array([state]), hold(48, forward=1, yaw=yaw, buttons=JUMP))[-1]
+                for yaw in range(0, 360, 90)
+            ]
             assert max(np.linalg.norm(end["position"] - state["position"]) for end in escapes) / QUANTA > 0.05
 
 

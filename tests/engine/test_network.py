@@ -62,7 +62,11 @@ def test_two_clients_play_on_loopback_and_see_each_other():
 
 @pytest.mark.parametrize(
     ("change", "reason"),
-    [({"secret": b"guess"}, "secret is wrong"), ({"package_hash": "other"}, "package hash differs"), ({"certificate": new_identity().pem}, "(?i)certificate|validation")],
+    [
+        ({"secret": b"guess"}, "secret is wrong"),
+        ({"package_hash": "other"}, "package hash differs"),
+        ({"certificate": new_identity().pem}, "(?i)certificate|validation"),
+    ],
 )
 def test_a_stranger_is_refused_with_the_reason(change, reason):
     with Loopback() as net:
@@ -106,7 +110,9 @@ def test_prediction_converges_on_the_host_through_delay_and_loss(shove):
         if step < 1040:
             match.step()
         if luck.random() > 0.2:
-            downward.setdefault(step + luck.randint(4, 9), []).extend(fragments_of(scene_for(step, host.acknowledged, host.state, [])))
+            downward.setdefault(step + luck.randint(4, 9), []).extend(
+                fragments_of(scene_for(step, host.acknowledged, host.state, []))
+            )
         for scene in filter(None, map(reassembly.add, downward.pop(step, []))):
             prediction.reconcile(scene)
     assert host.acknowledged == 1000
@@ -141,7 +147,9 @@ def test_a_match_holds_64_players():
 def test_a_big_scene_arrives_exactly_or_not_at_all():
     state = np.random.default_rng(1).integers(-(2**31), 2**31, STATE.itemsize // 4, dtype="i4").view(STATE)
     crowd = [Other(slot, (10**8, -(10**8), 10**8), 60000, 9) for slot in range(63)]
-    (old_first, old_second), (new_first, new_second) = (fragments_of(scene_for(step, 5, state, crowd)) for step in (2, 4))
+    (old_first, old_second), (new_first, new_second) = (
+        fragments_of(scene_for(step, 5, state, crowd)) for step in (2, 4)
+    )
     reassembly = Reassembly()
     assert [reassembly.add(piece) for piece in (old_first, new_second, old_second)] == [None] * 3
     scene = reassembly.add(new_first)
@@ -152,7 +160,9 @@ def test_a_big_scene_arrives_exactly_or_not_at_all():
 def test_others_are_interpolated_but_never_across_a_warp():
     timeline = Timeline()
     for step, x, warps in ((0, 0, 1), (2, 1, 1), (4, 50, 2)):
-        timeline = timeline.with_scene(scene_for(step, 0, np.zeros(1, STATE), [Other(0, (int(x * QUANTA), 0, 0), 0, warps)]), step / 128)
+        timeline = timeline.with_scene(
+            scene_for(step, 0, np.zeros(1, STATE), [Other(0, (int(x * QUANTA), 0, 0), 0, warps)]), step / 128
+        )
     assert [timeline.others_at((step + DELAY_STEPS) / 128)[0][0][0] for step in (1, 3, 5)] == approx([0.5, 1, 50])
 
 

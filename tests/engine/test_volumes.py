@@ -38,7 +38,13 @@ def test_rings_carry_a_player_either_way_without_teleporting_and_the_last_lets_g
 def test_an_air_step_keeps_a_straying_player_in_the_stream():
     entry = (0, 19.1, 3), hold(20), hold(70, right=1), hold(1, right=1)
     strayed = Run(document_of(FLOOR, Rings(((0, 20, 0), (0, 20, -80)), 1, 45)), *entry, hold(200), velocity=(0, 0, -14))
-    saved = Run(document_of(FLOOR, Rings(((0, 20, 0), (0, 20, -80)), 1, 45)), *entry, hold(1, buttons=JUMP), hold(200), velocity=(0, 0, -14))
+    saved = Run(
+        document_of(FLOOR, Rings(((0, 20, 0), (0, 20, -80)), 1, 45)),
+        *entry,
+        hold(1, buttons=JUMP),
+        hold(200),
+        velocity=(0, 0, -14),
+    )
     assert (len(strayed.when(Event.RING)), len(saved.when(Event.RING))) == (1, 2)
 
 

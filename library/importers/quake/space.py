@@ -14,7 +14,7 @@ _PARAXIAL = np.array([[(1, 0, 0), (0, -1, 0)], [(0, 1, 0), (0, 0, -1)], [(1, 0, 
 
 
 def turned(vectors: Array) -> Array:
-    return np.stack([vectors[..., 0], vectors[..., 2], -vectors[..., 1]], axis=-1) + 0.0
+    return np.stack([vectors[..., 0], vectors[..., 2], 0.0 - vectors[..., 1]], axis=-1)
 
 
 def to_world(points: Array) -> Array:

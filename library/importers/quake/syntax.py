@@ -64,7 +64,8 @@ class MapFile:
         self._face_places: list[int] = []
         self._tables: list[Array] = []
         self._brush_count = 0
-        while self._peek() not in ("", "\x1a"):
+        end = len(text.rstrip("\0\x1a \r\n"))  # Old editors pad a file.
+        while self._peek() and self._at < end:
             self._read_entity()
         if not self.entities:
             self.refuse("it holds no entities")
@@ -80,6 +81,8 @@ class MapFile:
 
     def _unexpected(self, wanted: str) -> NoReturn:
         rest = _LINE_END.split(self.text[self._at : self._at + 400], maxsplit=1)[0]
+        if "\0" in rest:
+            self.refuse("it is not plain text: it may be UTF-16, or a compiled map. Save it as UTF-8")
         if "}" not in self.text[self._at :] and self.entities:
             self.refuse(f"the file is cut short: it ends where {wanted} should be")
         if _NOT_A_NUMBER.search(rest):

@@ -1,0 +1,1 @@
+"""Measurements beside their targets. Run `python -m benchmarks` on an idle machine."""

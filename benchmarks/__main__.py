@@ -1,0 +1,44 @@
+"""Prints a Markdown table. Arguments choose groups by name."""
+
+import os
+import sys
+import tempfile
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the command does.
+
+from benchmarks import navigation, pipeline, window
+from benchmarks.report import HEADER
+from compiler.warm_up import ensure_kernels, load_compiler_kernels
+from engine.kernels import kernel_folder
+
+GROUPS = (
+    window.start_up,
+    window.latency,
+    pipeline.import_and_compile,
+    pipeline.one_edit,
+    pipeline.movement,
+    pipeline.frames,
+    navigation.beside_recast,
+)
+
+
+def main() -> None:
+    if not os.environ.get("SFSTUDIO_CORPUS"):
+        print("Skipping the benchmarks: SFSTUDIO_CORPUS is not set.")
+        return
+    ensure_kernels(lambda *progress: None)
+    load_compiler_kernels()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(SFSTUDIO_KERNELS=str(kernel_folder()), SFSTUDIO_HOME=home)
+        print(HEADER)
+        for group in GROUPS:
+            if sys.argv[1:] and group.__name__ not in sys.argv:
+                continue
+            if group.__module__ == window.__name__ and not os.environ.get("DISPLAY"):
+                print(f"Skipping {group.__name__}: there is no display.", file=sys.stderr)
+                continue
+            for row in group():
+                print(row, flush=True)
+
+
+main()

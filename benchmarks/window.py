@@ -1,0 +1,140 @@
+"""Start-up and latency through the real window and the command line. These need a display, such as `xvfb-run`'s."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import psutil
+from PySide6.QtCore import QEventLoop, QTimer
+
+from benchmarks.inputs import corpus_map
+from benchmarks.report import Row, seconds
+from engine.ui.application import application
+from library.documents.objects import Brush
+from library.ui.theme import apply_theme
+from map_studio import edits
+from studio.ui.window import StudioWindow
+
+_SFSTUDIO = [sys.executable, "-P", "-m", "studio"]
+
+
+def _run(*arguments: object, **variables: str) -> None:
+    subprocess.run([*_SFSTUDIO, *map(str, arguments)], check=True, capture_output=True, env=os.environ | variables)
+
+
+def _has_window(title: str) -> bool:
+    return (
+        subprocess.run(
+            ["xdotool", "search", "--onlyvisible", "--name", title], check=False, capture_output=True
+        ).returncode
+        == 0
+    )
+
+
+def start_up() -> Iterator[Row]:
+    arena, laps = corpus_map("lqdm3"), []
+    for _ in range(3):
+        start, times = time.perf_counter(), []
+        with subprocess.Popen([*_SFSTUDIO, str(arena)]) as studio:
+            for title in ("SHADOWFRAG Studio", "lqdm3.map"):
+                while not _has_window(title):
+                    time.sleep(0.03)
+                times.append(time.perf_counter() - start)
+            time.sleep(3)
+            processes = [parent := psutil.Process(studio.pid), *parent.children()]
+            laps.append((*times, sum(process.memory_full_info().pss for process in processes) / 1e6))
+            studio.terminate()
+    shown, opened, megabytes = map(statistics.median, zip(*laps))
+    yield Row("start to window", shown, "s", 1.5)
+    yield Row("start to lqdm3 open", opened, "s")
+    yield Row("memory with lqdm3 open", megabytes, "MB", 600, note="proportional set size, window and worker")
+    with tempfile.TemporaryDirectory() as folder:
+        yield Row(
+            "`sfstudio compile` lqdm3, whole command",
+            seconds(partial(_run, "compile", arena, "--no-cache", "-o", f"{folder}/a.sfpak"), 3),
+            "s",
+        )
+        yield Row(
+            "compiling the kernels, once",
+            seconds(partial(_run, "info", corpus_map("lqdm13"), SFSTUDIO_KERNELS=folder), 1),
+            "s",
+            60,
+        )
+
+
+def _until(condition: Callable[[], object]) -> None:
+    loop, timer = QEventLoop(), QTimer(interval=1)
+    timer.timeout.connect(lambda: loop.quit() if condition() else None)
+    timer.start()
+    loop.exec()
+
+
+def latency() -> Iterator[Row]:
+    apply_theme(application())
+    window = StudioWindow()
+    view, background = window.studio.view, window.background
+
+    def settle() -> None:
+        _until(
+            lambda: (
+                not background.is_loading
+                and background.problems_are_current
+                and background.preview_is_current
+                and view.settled
+            )
+        )
+
+    def median_wait(
+        begin: Callable[[], object], done: Callable[[], object], end: Callable[[], object], repeats: int = 5
+    ) -> float:
+        times = []
+        for _ in range(repeats):
+            settle()
+            times.append(seconds(lambda: (begin(), _until(done)), 1))  # type: ignore[func-returns-value]
+            end()
+        return statistics.median(times)
+
+    window.show()
+    window.open(corpus_map("lqdm3"))
+    settle()
+    keys = iter([key for key, _ in window.map.document.of_kind(Brush)][::97])
+
+    def edit() -> None:
+        window.map.edit("Move", edits.move(window.map.document, [next(keys)], (0.5, 0, 0)))
+
+    def on_screen() -> bool:
+        return background.preview_is_current and bool(
+            view.shown and background.preview and view.shown.scenery is background.preview.scenery
+        )
+
+    yield Row(
+        "edit to meshes ready, in the window",
+        1000 * median_wait(edit, lambda: background.preview_is_current, settle),
+        "ms",
+    )
+    yield Row(
+        "edit to pixels, in the window",
+        1000 * median_wait(edit, on_screen, settle),
+        "ms",
+        note="includes lavapipe's frame and shadow map",
+    )
+    yield Row(
+        "edit to problems, in the window",
+        1000 * median_wait(edit, lambda: background.problems_are_current, settle),
+        "ms",
+        500,
+    )
+    yield Row("G to walking", median_wait(view.start_walking, lambda: view.walk, view.stop_walking), "s", 0.1)
+    playtester = window.playtester
+    yield Row(
+        "F5 to a client under control",
+        median_wait(playtester.start, lambda: playtester.current and playtester.current.playing, playtester.close, 3),
+        "s",
+        2,
+    )
+    window.shut_down()

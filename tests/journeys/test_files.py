@@ -1,0 +1,131 @@
+import errno
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from library.documents.objects import Spawn
+from library.project.map_files import load_map, save_map
+from map_studio import edits
+from studio.starter import create_starter_project
+from tests.support import CASES, ROOM, is_running, wait_for
+
+
+@pytest.fixture
+def dojo(tmp_path):
+    return create_starter_project(tmp_path / "project").maps()[0]
+
+
+def delete_roof(mapper):
+    mapper.click((0, 5.5, 4))
+    mapper.keys("Delete")
+    assert mapper.map.is_unsaved
+
+
+def ask_by_key(mapper, key, *choices):
+    asked = mapper.answer_next(*choices)
+    mapper.keys(key)
+    mapper.until(lambda: len(asked) == len(choices))
+    mapper.closed_questions()
+    return asked
+
+
+def test_unsaved_work_is_not_dropped_without_asking(mapper, dojo):
+    mapper.start(dojo)
+    delete_roof(mapper)
+    edited = mapper.map.document
+    for key in ("ctrl+q", "ctrl+n"):
+        assert "dojo.sfmap has changes" in ask_by_key(mapper, key, "Cancel")[0]
+        assert (mapper.window.isVisible(), mapper.map.document) == (True, edited)
+    ask_by_key(mapper, "ctrl+n", "Save")
+    assert (len(mapper.map.document.objects), load_map(dojo).document.digest) == (0, edited.digest)
+
+
+def test_saving_includes_a_value_still_being_typed_and_markup_stays_text(mapper, dojo):
+    mapper.start(dojo)
+    mapper.fill("Title", "<b>Yard</b>")
+    mapper.keys("ctrl+s")
+    assert load_map(dojo).document.settings.title == "<b>Yard</b>"
+
+
+def test_a_file_changed_on_disk_is_followed_when_clean_and_asked_about_when_not(mapper, dojo):
+    mapper.start(dojo)
+    theirs = mapper.map.document.with_settings(title="Theirs")
+    save_map(theirs, dojo)
+    mapper.window.files.check_disk()
+    mapper.until(lambda: mapper.map.document.digest == theirs.digest)
+    mapper.settle()
+    delete_roof(mapper)
+    save_map(theirs.with_settings(title="Theirs again"), dojo)
+    assert "changed by another program" in ask_by_key(mapper, "ctrl+s", "Cancel")[0]
+    assert load_map(dojo).document.settings.title == "Theirs again"
+    ask_by_key(mapper, "ctrl+s", "Overwrite")
+    assert load_map(dojo).document.digest == mapper.map.document.digest
+
+
+def test_a_broken_map_and_a_full_disk_are_reported_and_lose_nothing(mapper, dojo, monkeypatch):
+    mapper.start(dojo)
+    delete_roof(mapper)
+    edited, saved = mapper.map.document, dojo.read_bytes()
+    told = mapper.answer_next("OK")
+    mapper.window.open(CASES / "map-syntax" / "refuse-cut-short.map")
+    mapper.until(lambda: told)
+    mapper.closed_questions()
+    assert "line 28" in told[0]
+
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", full)
+    assert "No space left" in ask_by_key(mapper, "ctrl+q", "Save", "OK")[1]
+    assert (mapper.window.isVisible(), mapper.map.document, mapper.map.is_unsaved, dojo.read_bytes()) == (
+        True,
+        edited,
+        True,
+        saved,
+    )
+
+
+def test_work_in_a_killed_studio_is_offered_back_and_no_process_is_left(mapper, dojo):
+    def xdotool(*words):
+        return subprocess.run(["xdotool", *words], capture_output=True, text=True).stdout
+
+    with subprocess.Popen([sys.executable, "-P", "-m", "studio", dojo]) as studio:
+        try:
+            wait_for(lambda: "dojo.sfmap" in xdotool("getactivewindow", "getwindowname"))
+            xdotool("key", "p")
+            wait_for(lambda: list(dojo.parents[1].glob(".studio/recovery/*/map.sfmap")))
+            xdotool("key", "F5")
+            wait_for(lambda: len(psutil.Process(studio.pid).children()) == 3)
+            children = [child.pid for child in psutil.Process(studio.pid).children()]
+        finally:
+            studio.kill()
+    wait_for(lambda: not any(map(is_running, children)), 15)
+
+    asked = mapper.answer_next("Recover")
+    mapper.start(ROOM)
+    mapper.until(lambda: mapper.map.path == dojo)
+    assert "unsaved changes to dojo.sfmap" in asked[0]
+    assert (len(list(mapper.map.document.of_kind(Spawn))), mapper.map.is_unsaved) == (5, True)
+
+
+def test_the_layout_is_remembered(mapper):
+    mapper.start()
+    mapper.window.commands.run("dock-history")
+    mapper.quit()
+    mapper.start()
+    assert {title for title, dock in mapper.window.docks.docks.items() if dock.isClosed()} == {"History"}
+    mapper.window.commands.run("reset-layout")
+    assert not mapper.window.docks.docks["History"].isClosed()
+
+
+def test_without_vulkan_the_window_says_why_and_the_map_can_still_be_saved(mapper, dojo, monkeypatch, tmp_path):
+    monkeypatch.setenv("VK_ICD_FILENAMES", str(tmp_path / "none.json"))
+    mapper.start(dojo)
+    assert "no Vulkan driver" in mapper.view.failure
+    mapper.screenshot("no-vulkan")
+    mapper.map.edit("Delete", edits.delete(mapper.map.document, [3]))
+    mapper.keys("ctrl+s")
+    assert 3 not in load_map(dojo).document.objects
