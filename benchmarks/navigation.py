@@ -46,7 +46,7 @@ def beside_recast() -> Iterator[Row]:
             "-o",
             folder / "peer",
         ]
-        if subprocess.run(build, check=False, capture_output=True).returncode:
+        if subprocess.run(list(map(str, build)), check=False, capture_output=True).returncode:
             print("Skipping Recast, which needs g++ and librecast-dev.")
             return
         arena, (land, queries) = load_map(corpus_map("lqdm3")).document, landscape()
@@ -69,5 +69,6 @@ def beside_recast() -> Iterator[Row]:
             if route.reachable and answer["reachable"]
         ]
         found = sum(answer["reachable"] for answer in peer["queries"])
-        note = f"{micros:.0f} µs; Detour {peer['mean_query_us']:.0f} µs. We find {len(both)} of its {found}, {np.divide(*np.sum(both, axis=0)):.2f}× as long"
+        note = f"{micros:.0f} µs; Detour {peer['mean_query_us']:.0f} µs. "
+        note += f"We find {len(both)} of its {found} routes, {np.divide(*np.sum(both, axis=0)):.2f}× as long"
         yield Row("long route query, landscape", peer["mean_query_us"] / micros, "× Detour", at_least=2, note=note)

@@ -17,23 +17,25 @@ from library.documents.faces import Faces, box_faces
 from library.documents.map import MapDocument
 from library.documents.meshes import require_in_range
 from library.documents.objects import Brush, Launch, MapObject, Mesh, Patch, Point, Rings, Teleport
-from library.documents.soundness import UnsoundError, require_sound_objects
+from library.documents.soundness import UnsoundError, as_stored, require_sound_objects
 
 DEFAULT_ROLE = "greybox"
 
 _replace = msgspec.structs.replace
 
 
-def _require_sound(changes: Mapping[int, MapObject]) -> None:
+def _checked(changes: Mapping[int, MapObject]) -> dict[int, MapObject]:
+    """The objects as they would be once saved and read again, so that nothing is accepted that could not be."""
     try:
         require_sound_objects(changes)
+        return {key: as_stored(item) for key, item in changes.items()}
     except UnsoundError as error:
         raise StudioError(str(error.cause)) from error
 
 
 def add(document: MapDocument, *items: MapObject) -> tuple[MapDocument, list[int]]:
     """Returns the new objects' ids as well."""
-    _require_sound(dict(enumerate(items)))
+    items = tuple(_checked(dict(enumerate(items))).values())
     if len(document.objects) + len(items) > limits.BRUSHES:
         brushes = sum(isinstance(item, Brush) for item in (*document.objects.values(), *items))
         limits.require_at_most(brushes, limits.BRUSHES, "brushes")
@@ -52,8 +54,7 @@ def delete(document: MapDocument, keys: Iterable[int]) -> MapDocument:
 
 
 def replace_objects(document: MapDocument, changes: Mapping[int, MapObject]) -> MapDocument:
-    _require_sound(changes)
-    return document.updated(changes)
+    return document.updated(_checked(changes))
 
 
 def _moved(item: MapObject, offset: Vec) -> MapObject:

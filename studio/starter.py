@@ -60,7 +60,7 @@ def dojo() -> MapDocument:
         edits.box((-5.5, 0, -5), (5.5, 0.5, 5), "timber"),
         edits.box((-6.5, 5, -6), (6.5, 5.5, 6), "roof"),
         Armor((0.0, 5.5, 0.0)),
-        Bookmark((-19.0, 12.0, 21.0), yaw=-42.0, pitch=-24.0, name="Overview"),
+        Bookmark((-17.0, 11.0, 16.0), yaw=-46.0, pitch=-22.0, name="Overview"),
     )
     return edits.add(MapDocument().with_settings(title="Dojo"), *middle, *_dojo_half(1), *_dojo_half(-1))[0]
 

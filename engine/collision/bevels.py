@@ -39,10 +39,10 @@ PLANE_COLUMNS = 5
 TRIANGLE_PLANES = 48
 """Room enough for any triangle's faces and bevels."""
 
-_RADIUS_SHARE = 4
+_DISTANCE, _RADIUS_SHARE = 3, 4
 _LONGEST_ARC = math.pi / 6
 _SAME_PLACE = 1e-6
-_CHORD_RECESS = 3.6e-5
+_CHORD_RECESS = 0.0002
 """Keeps the corner between two chords behind a flush wall, even with the sweep's margin around both."""
 
 
@@ -58,9 +58,7 @@ def add_plane(points: Array, normal: Vec, inset: float, planes: Array, count: in
     """Appends the plane that touches some points. `inset` is 1 for a face, and less for a chord."""
     if count == len(planes):
         return count
-    set_plane(
-        planes, count, normal, height_range(points, len(points), normal, 0.0)[1] - (_CHORD_RECESS if inset < 1 else 0.0)
-    )
+    set_plane(planes, count, normal, height_range(points, len(points), normal, 0.0)[1])
     planes[count, _RADIUS_SHARE] = inset * flat_length(normal)
     return count + 1
 
@@ -86,6 +84,8 @@ def _add_chords(points: Array, first: Vec, last: Vec, sense: float, edge: Vec, p
         level = along(scale(level, cosine), cross(UP, level), sine)
         if half_step % 2 == 0:
             count = add_plane(points, normalised(along(level, UP, -dot(level, edge) / edge[1])), cosine, planes, count)
+            if 0 < half_step < 2 * cuts - 2:  # The chords at the ends must meet their faces, or seams get grooves.
+                planes[count - 1, _DISTANCE] -= _CHORD_RECESS
     return count
 
 

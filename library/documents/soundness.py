@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import msgspec
 import numpy as np
 
 from engine import limits
@@ -71,3 +72,19 @@ def require_sound_groups(objects: Mapping[int, MapObject]) -> None:
             trail.add(parent)
             parent = objects[parent].parent
         rooted |= trail - {key}
+
+
+def _plain(value: object) -> object:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+
+def as_stored(item: MapObject) -> MapObject:
+    """With its numbers as floats, and within the ranges that its fields declare."""
+    if isinstance(item, Brush) and item.effect is None:
+        return item
+    large = {name: getattr(item, name) for name in ("faces", "blob") if hasattr(item, name)}
+    fields = msgspec.to_builtins(msgspec.structs.replace(item, name="", **dict.fromkeys(large)), enc_hook=_plain)
+    try:
+        return msgspec.structs.replace(msgspec.convert(fields | large, type(item)), name=item.name)
+    except msgspec.ValidationError as error:
+        raise StudioError(f"a value is not possible: {error}") from error

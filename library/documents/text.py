@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -75,7 +76,7 @@ def _parsed(text: str) -> Any:
 
 def decode_map(data: bytes, get_blob: Callable[[str], Blob], source: object) -> MapDocument:
     """`source` names the file in errors."""
-    lines = data.decode("utf-8-sig", "surrogateescape").split("\n")
+    lines = re.split(r"\r\n?|\n", data.decode("utf-8-sig", "surrogateescape"))
     signature, _, version = lines[0].strip().partition(" ")
     if signature != _SIGNATURE or not version.isdecimal():
         raise file_error(str(source), "it is not a SHADOWFRAG map", 1)

@@ -23,7 +23,7 @@ _SKIP = re.compile(_GAP)
 _WORD = re.compile(r"[A-Za-z]\w*")
 _FACE = re.compile(rf"{_GAP}{_GROUP * 3}(?:\(\s*{_GROUP * 2}\)\s*)?{_NAME}([-+.\deE\[\]\s]*+)")
 _AFTER_FACE = ("(", "}", "/", ";", "")
-_SPACED_NAME = re.compile(r"(\S[^\r\n]*?)[ \t]+(\[[^\r\n/]*|(?:[-+.\deE]+[ \t]*){5,8}+)(?=//|[\r\n])")
+_SPACED_NAME = re.compile(r"(\S[^\r\n]*?)[ \t]+(\[[^\r\n/]*|(?:[-+.\deE]+[ \t]*){5,9}+)(?=//|[\r\n])")
 _PAIR = re.compile(r'"([^"\r\n]*)"\s*(?:"((?:[^"\\\r\n]|\\.)*)"(?=[ \t]*(?:[\r\n{}]|//|"[^"\r\n]*"\s*"))|"([^"]*)")')
 _PATCH_HEAD = re.compile(rf"{_NAME}\s*{_GROUP}\(")
 _PATCH_BODY = re.compile(r"[^{}]*")
@@ -161,7 +161,11 @@ class MapFile:
             form, size, rest = PRIMITIVE, 6, f"{matrix_u} {matrix_v}".split() + rest
         else:
             # Hexen II adds one number to a face, and a name such as `wall 2` seems to.
-            numbered = (len(rest) == 6 and rest[-1] not in ("0", "-1")) or ("[" in tail and tail.lstrip()[0] != "[")
+            numbered = (
+                tail.lstrip()[0] != "["
+                if "[" in tail
+                else len(rest) == 9 or (len(rest) == 6 and rest[-1] not in ("0", "-1"))
+            )
             ends_early = self.text[self._at : self._at + 1] not in _AFTER_FACE
             if (numbered or ends_early) and (spaced := _SPACED_NAME.match(self.text, face.start(6))):
                 name, tail, self._at = spaced[1], spaced[2], spaced.end()
