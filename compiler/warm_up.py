@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from compiler.pipeline import Compiler, Progress
 from engine.collision.outlines import convex_polygons
+from engine.errors import StudioError
 from engine.geometry.rays import nearest_triangle
 from engine.kernels import kernel_folder, source_digest
 from engine.movement.controller import Controller, load_kernels
@@ -82,8 +83,15 @@ def ensure_kernels(progress: Progress) -> None:
     marker = _marker()
     if marker.exists():
         return
-    marker.parent.mkdir(parents=True, exist_ok=True)
     progress(STAGE, 0, len(_STEPS))
+    try:
+        _compile_all(marker, progress)
+    except OSError as error:
+        raise StudioError(f"the compiled kernels could not be stored in {marker.parent}: {error.strerror}") from error
+
+
+def _compile_all(marker: Path, progress: Progress) -> None:
+    marker.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(marker.parent / "lock"):  # A second process waits for the first, and then only loads.
         for done, step in enumerate(_STEPS, start=1):
             step()

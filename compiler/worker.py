@@ -34,8 +34,8 @@ class Worker:
     def run(self) -> None:
         try:
             ensure_kernels(lambda *progress: self._parent.send(jobs.Working(*progress)))
-        except OSError as error:
-            self._parent.send(jobs.Failed(-1, f"The compiled kernels cannot be stored: {explain(error)}"))
+        except StudioError as error:
+            self._parent.send(jobs.Failed(-1, str(error)))
         self._parent.send(jobs.Ready())
         wanted = None
         while (job := self._parent.inbox.get()) is not None:

@@ -39,10 +39,10 @@ PLANE_COLUMNS = 5
 TRIANGLE_PLANES = 48
 """Room enough for any triangle's faces and bevels."""
 
-_DISTANCE, _RADIUS_SHARE = 3, 4
+_RADIUS_SHARE = 4
 _LONGEST_ARC = math.pi / 6
 _SAME_PLACE = 1e-6
-_CHORD_RECESS = 0.0002
+_CHORD_RECESS = 0.0005
 """Keeps the corner between two chords behind a flush wall, even with the sweep's margin around both."""
 
 
@@ -83,9 +83,9 @@ def _add_chords(points: Array, first: Vec, last: Vec, sense: float, edge: Vec, p
     for half_step in range(2 * cuts - 1):
         level = along(scale(level, cosine), cross(UP, level), sine)
         if half_step % 2 == 0:
-            count = add_plane(points, normalised(along(level, UP, -dot(level, edge) / edge[1])), cosine, planes, count)
-            if 0 < half_step < 2 * cuts - 2:  # The chords at the ends must meet their faces, or seams get grooves.
-                planes[count - 1, _DISTANCE] -= _CHORD_RECESS
+            is_inner = 0 < half_step < 2 * cuts - 2  # Those at the ends must meet their faces, or seams get grooves.
+            normal = normalised(along(level, UP, -dot(level, edge) / edge[1]))
+            count = add_plane(points, normal, cosine - _CHORD_RECESS * is_inner, planes, count)
     return count
 
 

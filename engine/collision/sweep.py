@@ -34,31 +34,32 @@ def _outermost_plane(planes: Array, shape: Record, point: Vec) -> tuple[float, V
 @helper
 def _entry(planes: Array, shape: Record, start: Vec, move: Vec) -> tuple[float, float, Vec]:
     """When a move comes within the margin of a shape (2 for never), when to stop short of that, and the normal."""
-    enter, leave, stop, normal = -1.0, 1.0, 0.0, ZERO
+    enter, leave, stop, normal, escaping = -1.0, 1.0, 0.0, ZERO, False
     for plane in range(shape.first, shape.end):
         gap, closing = height_above(planes, plane, start), -dot(row(planes, plane), move)
-        if gap > 0.0 and (closing < 1e-9 or gap - closing >= MARGIN):
+        stays_out = gap >= MARGIN and gap - closing >= MARGIN
+        if stays_out or (gap > 0.0 and closing < 1e-9 and gap - closing < MARGIN):  # The second skims the surface.
             return 2.0, 1.0, ZERO
         if gap >= MARGIN:
             if (gap - MARGIN) / closing > enter:
                 enter, stop, normal = (gap - MARGIN) / closing, max((gap - SKIN) / closing, 0.0), row(planes, plane)
         elif closing < 0.0:
-            leave = min(leave, (gap - MARGIN) / closing)
+            leave, escaping = min(leave, (gap - MARGIN) / closing), escaping or gap > 0.0
     if enter < 0.0:
-        return 0.0, 0.0, _outermost_plane(planes, shape, start)[1]
+        return (2.0, 1.0, ZERO) if escaping else (0.0, 0.0, _outermost_plane(planes, shape, start)[1])
     return (enter, stop, normal) if enter <= leave else (2.0, 1.0, ZERO)
 
 
 @helper
 def sweep(near: Nearby, start: Vec, move: Vec) -> Hit:
     """The first solid in the way of a move."""
-    hit, index = Hit(1.0, ZERO, 0.0), 0
+    earliest, hit, index = 1.5, Hit(1.0, ZERO, 0.0), 0
     while near.shapes[index].item >= 0:
         shape = near.shapes[index]
         if shape.effect == SOLID:
             enter, stop, normal = _entry(near.planes, shape, start, move)
-            if enter <= 1.0 and stop < hit.fraction:
-                hit = Hit(stop, normal, shape.top)
+            if enter < earliest:
+                earliest, hit = enter, Hit(stop, normal, shape.top)
         index += 1
     return hit
 

@@ -86,9 +86,15 @@ class Camera:
             return as_vec(self.position + offset), as_vec(forward)
         return self.position, as_vec((forward + offset) / np.linalg.norm(forward + offset))
 
+    def pixels_of(self, points: Array, size: Size) -> Array:
+        """Where points appear. Those behind the camera are infinitely far off."""
+        projection = self.projection(size)
+        clipped = (points - np.array(self.position)) @ projection[:, :3].T + projection[:, 3]
+        return np.where(clipped[:, 3:] > 0, (clipped[:, :2] / np.maximum(clipped[:, 3:], 1e-12) + 1) * size / 2, np.inf)
+
     def pixel_of(self, point: Vec, size: Size) -> tuple[float, float]:
-        x, y, _, w = self.projection(size) @ np.append(np.subtract(point, self.position), 1)
-        return float((x / w + 1) * size[0] / 2), float((y / w + 1) * size[1] / 2)
+        x, y = self.pixels_of(np.array([point]), size)[0].tolist()
+        return x, y
 
     def sees(self, boxes: Array, size: Size) -> Array:
         """Which boxes, shaped (n, 2, 3), are at least partly in view."""

@@ -146,7 +146,7 @@ def test_rolling_ground_is_about_one_cell_to_a_triangle_and_is_crossed_straight(
 def test_the_hull_can_stand_in_every_cell(path):
     level = compiled(path)[1]
     controller, centres = Controller(level.world, level.profile), cell_centres(level.graph.floors)
-    standing = [controller.stand(centre, 0.3) for centre in centres[:: len(centres) // 400 + 1]]
+    standing = [controller.stand(centre, 0.5) for centre in centres[:: len(centres) // 400 + 1]]
     assert np.mean([found is not None and found[1] for found in standing]) > 0.99
 
 

@@ -18,6 +18,7 @@ from tests.support import (
     Run,
     as_triangles,
     compiled,
+    controller_of,
     document_of,
     each_corpus_level,
     hold,
@@ -48,12 +49,15 @@ def test_a_floor_of_many_brushes_has_no_seams(yaw, slant, mesh):
     assert_unbroken_run(Run(scene(tiles, yaw, mesh), HERE, hold(190, forward=1, yaw=yaw + slant)))
 
 
-@given(yaws, st.floats(0.01, 40), st.booleans())
-def test_a_wall_of_many_brushes_has_no_seams(yaw, lean, mesh):
+@pytest.mark.parametrize("mesh", [False, True])
+@pytest.mark.parametrize("yaw", [0, 1, 37.3, 200.9])
+def test_a_wall_of_many_brushes_has_no_seams(yaw, mesh):
     panels = [box((0.41, y, z), (1, y + 1, z + 1)) for z in range(-30, 2) for y in range(3)]
-    run = Run(scene([FLOOR, *panels], yaw, mesh), HERE, hold(320, forward=1, yaw=yaw - lean))
-    along = np.diff((run.positions @ rotation(yaw))[:, 2])
-    assert along[80:] * 128 == approx(-10 * np.cos(np.radians(lean)), abs=0.1)
+    controller = controller_of(scene([FLOOR, *panels], yaw, mesh))
+    for lean in np.geomspace(0.01, 40, 200):  # A seam snags only when a step ends within a millimetre of it.
+        positions = controller.run(controller.place(HERE), hold(320, forward=1, yaw=yaw - lean))["position"] / QUANTA
+        speeds = -np.diff((positions @ rotation(yaw))[80:, 2]) * 128
+        assert np.abs(speeds - 10 * np.cos(np.radians(lean))).max() < 0.1
 
 
 @given(yaws, st.floats(5, 45.5), st.floats(-35, 35), st.booleans())

@@ -21,5 +21,6 @@ void main() {
         vec3 on_axis = clamp(1.2 - abs(place) / pixel_size, 0.0, 0.8) * level * min(rise * 20.0, 1.0);
         shown = mix(mix(shown, vec3(0.9, 0.35, 0.35), on_axis.z), vec3(0.35, 0.55, 0.95), on_axis.x);
     }
-    colour = vec4(shown, 1.0);
+    bool orthographic = forward_and_fog.w == 0.0;
+    colour = vec4(orthographic ? vec3(0.105, 0.115, 0.14) : shown, 1.0);
 }
