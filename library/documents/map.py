@@ -65,7 +65,8 @@ class MapDocument:
         Ids rise by a stride that depends on what is added, so two people who add to one map get different ids.
         """
         stride = int.from_bytes(content_digest(*items[:1])[:2]) if self.objects.last_id() else 0
-        ids = [self.objects.last_id() + 1 + stride + index for index in range(len(items))]
+        first = self.objects.last_id() + 1 + stride
+        ids = list(range(first, first + len(items)))
         return self.updated(dict(zip(ids, items))), ids
 
     def with_settings(self, **changes: object) -> "MapDocument":

@@ -44,6 +44,9 @@ class Item(Value, frozen=True, kw_only=True, tag=str.lower, tag_field="kind"):
     parent: int = 0
     """The id of the group that holds it, or 0."""
     name: str = ""
+    hidden: bool = False
+    """In the editor only: it is still compiled."""
+    locked: bool = False
 
 
 class Group(Item, frozen=True):

@@ -55,7 +55,7 @@ class ActionSet:
                 widget.setIcon(icon(action.icon))
                 widget.setIconVisibleInMenu(action.checked is None)
             if action.within is not None:
-                widget.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+                widget.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
                 action.within.addAction(widget)
             widget.triggered.connect(partial(self._triggered, action.id))
             if action.menu.endswith("|"):

@@ -1,7 +1,9 @@
 """Questions and bad news."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QMessageBox, QWidget
 
 from library.ui.text import printable
 
@@ -33,3 +35,23 @@ def report(parent: QWidget, message: str) -> None:
     box = _box(parent, QMessageBox.Icon.Warning, message)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
+
+
+def ask_numbers(parent: QWidget, title: str, fields: Mapping[str, float]) -> list[float] | None:
+    """A number for each label, or None if the dialog is cancelled. A whole number stays whole."""
+    dialog, button = QDialog(parent), QDialogButtonBox.StandardButton
+    dialog.setWindowTitle(title)
+    form, buttons = QFormLayout(dialog), QDialogButtonBox(button.Ok | button.Cancel)
+    boxes = [
+        QDoubleSpinBox(decimals=0 if isinstance(value, int) else 3, minimum=-1e5, maximum=1e5, value=value)
+        for value in fields.values()
+    ]
+    for label, box in zip(fields, boxes):
+        form.addRow(label, box)
+    form.addRow(buttons)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    boxes[0].selectAll()
+    values = [box.value() for box in boxes] if dialog.exec() else None
+    dialog.deleteLater()
+    return values

@@ -8,4 +8,4 @@ from PySide6.QtWidgets import QWidget
 class Dock(NamedTuple):
     title: str
     widget: QWidget
-    place: Literal["left", "right", "lower right", "bottom"]
+    place: Literal["left", "lower left", "right", "lower right", "bottom"]

@@ -84,19 +84,25 @@ def convert(
     textures: Textures = None,
     as_json: Json = False,
 ) -> None:
-    """Write a level as .sfmap, or its collision as .obj."""
+    """Write a level as .sfmap or as a Valve 220 .map, or its collision as .obj."""
     from compiler.layout import Layout
     from engine.collision.outlines import solid_triangles
     from library.importers.obj import encode_obj
+    from library.importers.quake.export import encode_quake_map
     from library.project.map_files import save_map
     from library.storage.files import write_file
     from studio.cli.loading import document_at, is_package, package_at
 
-    suffix = require_suffix(output, ".sfmap", ".obj")
-    if output.exists() and output.samefile(path) and suffix == ".obj":
-        raise StudioError(f"{output}: writing it would replace the model with its collision")
+    suffix = require_suffix(output, ".sfmap", ".map", ".obj")
+    if output.exists() and output.samefile(path) and suffix != ".sfmap":
+        raise StudioError(f"{output}: that would overwrite the file being converted")
     if suffix == ".sfmap":
         save_map(document_at(path, textures), output)
+    elif suffix == ".map":
+        text, warnings = encode_quake_map(document_at(path))
+        write_file(output, text)
+        for warning in warnings:
+            say(f"warning: {warning}")
     else:
         world = package_at(path).world if is_package(path) else Layout(document_at(path)).world
         write_file(output, encode_obj(solid_triangles(world)))

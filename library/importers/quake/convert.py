@@ -33,6 +33,12 @@ def read_quake_map(data: bytes, source: object) -> MapDocument:
     return _Conversion(MapFile(data.decode("utf-8-sig", "surrogateescape"), source)).document()
 
 
+def treatment_of(fields: Fields) -> tuple[bool, bool]:
+    """Whether an entity's brushes are seen, and whether they are solid."""
+    seen = not fields.kind.startswith(_UNSEEN_ENTITIES) and fields.text("_tb_layer_omit_from_export") != "1"
+    return seen, seen and "illusionary" not in fields.kind and fields.kind != "func_water"
+
+
 def _collision_of(objects: list[MapObject]) -> World:
     solids = solids_of([item.faces for item in objects if isinstance(item, Brush) and item.solid])
     planes, starts = bevel_brushes(solids)
@@ -108,8 +114,7 @@ class _Conversion:
     def _shapes(
         self, entity: RawEntity, fields: Fields, first_key: int, parent: int
     ) -> Iterator[tuple[int, MapObject]]:
-        seen = not fields.kind.startswith(_UNSEEN_ENTITIES) and fields.text("_tb_layer_omit_from_export") != "1"
-        solid = seen and "illusionary" not in fields.kind and fields.kind != "func_water"
+        seen, solid = treatment_of(fields)
         for key, shape in enumerate(entity.shapes, start=first_key + 1):
             if isinstance(shape, RawPatch):
                 controls: Any = np.concatenate([to_world(shape.controls[..., :3]), shape.controls[..., 3:]], axis=2)

@@ -16,6 +16,8 @@ from library.importers.quake.space import UNITS, to_world, to_yaw
 ORIGIN_HEIGHT = 24 / UNITS
 """How far a player's origin is above their feet."""
 _LONGEST_DROP = 256.0
+_LONGEST_ITEM_DROP = 2.5
+"""An item higher than this was hung in the air on purpose."""
 _SPAWNS = ("info_player_start", "info_player_deathmatch", "info_player_coop", "info_player_team", "testplayerstart")
 
 
@@ -41,6 +43,16 @@ class Fields:
         return (self.numbers(key, 1) or [default])[0]
 
     @property
+    def team(self) -> Team:
+        if "red" in self.kind or self.kind.endswith("team1"):
+            return "red"
+        return "blue" if "blue" in self.kind or self.kind.endswith("team2") else ""
+
+    @property
+    def light_strength(self) -> float:
+        return self.number("light", self.number("_light", 300.0))
+
+    @property
     def origin(self) -> Vec:
         return as_vec(to_world(np.array(self.numbers("origin", 3) or [0, 0, 0], float)))
 
@@ -54,22 +66,17 @@ class Fields:
         return {-1: 90.0, -2: -90.0}.get(angle, 0.0), to_yaw(angle)  # type: ignore[call-overload]
 
 
-def _team_of(kind: str) -> Team:
-    return (
-        "red" if "red" in kind or kind.endswith("team1") else "blue" if "blue" in kind or kind.endswith("team2") else ""
-    )
-
-
-def settled(controller: Controller, feet: Vec) -> Vec:
-    """On the floor below, if there is one. Feet inside a solid stay there, for the checks to report."""
-    standing = controller.stand(feet, _LONGEST_DROP)
+def settled(controller: Controller, feet: Vec, drop: float) -> Vec:
+    """On the floor, if there is one within `drop`. Feet inside a solid stay there, for the checks to report."""
+    standing = controller.stand(feet, drop)
     return as_vec(np.subtract(standing[0], (0, SKIN, 0))) if standing and standing[1] else feet
 
 
 def _light(fields: Fields, common: dict[str, Any]) -> Light:
     colour = np.maximum(fields.numbers("_color", 3) or [1, 1, 1], 0.0)
-    strength = fields.number("light", fields.number("_light", 300.0))
-    return Light(fields.origin, colour=as_vec(colour / max(colour.max(), 1e-6)), strength=strength, **common)
+    return Light(
+        fields.origin, colour=as_vec(colour / max(colour.max(), 1e-6)), strength=fields.light_strength, **common
+    )
 
 
 def _bookmark(fields: Fields, target: Fields | None, common: dict[str, Any]) -> Bookmark:
@@ -87,11 +94,11 @@ def point_object(fields: Fields, target: Fields | None, parent: int, controller:
         return _bookmark(fields, target, common)
     if kind.startswith(_SPAWNS) or (kind.startswith("team_ctf_") and kind.endswith(("spawn", "player"))):
         feet = as_vec(np.subtract(fields.origin, (0, ORIGIN_HEIGHT, 0)))
-        return Spawn(settled(controller, feet), team=_team_of(kind), **common)
+        return Spawn(settled(controller, feet, _LONGEST_DROP), team=fields.team, **common)
     if kind.startswith("item_flag") or (kind.startswith("team_ctf_") and kind.endswith("flag")):
-        return Flag(settled(controller, fields.origin), team=_team_of(kind), **common)
+        return Flag(settled(controller, fields.origin, _LONGEST_ITEM_DROP), team=fields.team, **common)
     if kind.startswith("item_armor") and not kind.endswith("shard"):
-        return Armor(settled(controller, fields.origin), **common)
+        return Armor(settled(controller, fields.origin, _LONGEST_ITEM_DROP), **common)
     if kind.startswith("light"):
         return _light(fields, common)
     return Entity(fields.origin, name=fields.text("classname"), **common)

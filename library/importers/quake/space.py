@@ -17,6 +17,11 @@ def turned(vectors: Array) -> Array:
     return np.stack([vectors[..., 0], vectors[..., 2], 0.0 - vectors[..., 1]], axis=-1)
 
 
+def to_quake(vectors: Array) -> Array:
+    """The inverse of `turned`."""
+    return np.stack([vectors[..., 0], 0.0 - vectors[..., 2], vectors[..., 1]], axis=-1)
+
+
 def to_world(points: Array) -> Array:
     return turned(points) / UNITS
 
