@@ -119,7 +119,7 @@ class Background:
         self._worker.send(jobs.Update(self._map.revision, document.settings, roles, changes, folder, *wanted))
 
     def _keep_previewing(self) -> None:
-        compiler = Compiler(threads=1)
+        compiler = Compiler(threads=1, conceal=True)
         load_drawing_kernels()
         load_kernels()
         while (request := self._documents.get()) is not None:

@@ -45,7 +45,7 @@ class Chunk(NamedTuple):
 class Layout:
     """Immutable. Parts are in order of their objects' ids, whatever order the edits came in."""
 
-    def __init__(self, document: MapDocument, earlier: "Layout | None" = None) -> None:
+    def __init__(self, document: MapDocument, earlier: "Layout | None" = None, conceal: bool = False) -> None:
         self.document = document
         self._styles = {role.name: (index, _PASSES[role.surface]) for index, role in enumerate(document.roles)}
         # An undo may drop the newest roles, but then it also drops whatever used them.
@@ -56,7 +56,9 @@ class Layout:
         changes = document.objects.changes_since(earlier.document.objects) if earlier and reusable else document.objects
         for key in changes:
             self._by_object.pop(key, None)
-        self._by_object |= parts_of({key: item for key, item in changes.items() if item is not None}, self._styles)
+        self._by_object |= parts_of(
+            {key: item for key, item in changes.items() if item is not None}, self._styles, conceal
+        )
         self.parts = list(chain.from_iterable(map(self._by_object.__getitem__, sorted(self._by_object))))
         self.summary = joined([part.summary for part in self.parts], SUMMARY)
 

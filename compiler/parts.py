@@ -179,7 +179,12 @@ def _mesh_parts(owner: int, mesh: MeshData, styles: Array, solid: bool, two_side
     return parts
 
 
-def parts_of(objects: Mapping[int, MapObject], styles: Styles) -> dict[int, list[Part]]:
+def parts_of(objects: Mapping[int, MapObject], styles: Styles, conceal: bool) -> dict[int, list[Part]]:
+    """With `conceal`, objects that are hidden in the editor are unseen."""
+    if conceal and (hidden := {key: item for key, item in objects.items() if item.hidden}):
+        unseen = {role: (index, Pass.UNSEEN) for role, (index, _) in styles.items()}
+        shown = {key: item for key, item in objects.items() if not item.hidden}
+        return parts_of(shown, styles, False) | parts_of(hidden, unseen, False)
     brushes = {key: item for key, item in objects.items() if isinstance(item, Brush)}
     parts = {key: [part] for key, part in zip(brushes, _brush_parts(brushes, styles))} if brushes else {}
     for key, item in objects.items():

@@ -54,11 +54,16 @@ def _layer(source: LayerSource, side: int) -> list[bytes]:
 
 
 class Compiler:
-    """Not for use from two threads at once."""
+    """Not for use from two threads at once. `conceal` leaves hidden objects undrawn, as the editor does."""
 
     def __init__(
-        self, cache: StageCache | None = None, threads: int | None = None, progress: Progress | None = None
+        self,
+        cache: StageCache | None = None,
+        threads: int | None = None,
+        progress: Progress | None = None,
+        conceal: bool = False,
     ) -> None:
+        self._conceal = conceal
         self.cache, self._threads = cache or StageCache(), threads or os.cpu_count() or 1
         self._progress = progress or (lambda stage, done, total: None)
         self.seconds: dict[str, float] = {}
@@ -92,7 +97,7 @@ class Compiler:
     def layout(self, document: MapDocument) -> Layout:
         if self._layout is None or self._layout.document is not document:
             with self.timed("parts"):
-                self._layout = Layout(document, self._layout)
+                self._layout = Layout(document, self._layout, self._conceal)
         return self._layout
 
     def _materials(self, roles: tuple[Role, ...]) -> tuple[tuple[Material, ...], Atlas]:

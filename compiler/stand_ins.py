@@ -80,6 +80,7 @@ class _Look(NamedTuple):
 
 
 _LOOKS = (
+    _Look("greybox", "grid", 215, 0.03, 0.72),
     _Look("lava", "ripples", 18, 0.9, 1.0),
     _Look("slime", "ripples", 95, 0.7, 0.7),
     _Look("water|liquid", "ripples", 200, 0.6, 0.75),

@@ -10,9 +10,8 @@ import msgspec
 import numpy as np
 
 from engine import limits
-from engine.arrays import Array, Vec, as_vec
+from engine.arrays import Vec, as_vec
 from engine.errors import StudioError
-from library.documents.bounds import bounds_of
 from library.documents.faces import Faces, box_faces
 from library.documents.map import MapDocument
 from library.documents.meshes import require_in_range
@@ -80,18 +79,6 @@ def move(document: MapDocument, keys: Iterable[int], offset: Vec) -> MapDocument
     return replace_objects(
         document, {key: _moved(document.objects[key], as_vec(offset)) for key in document.with_descendants(keys)}
     )
-
-
-def resize(document: MapDocument, key: int, size: Vec) -> MapDocument:
-    """Stretches a brush from its lowest corner. Its textures stay as they lie in the world."""
-    brush, bounds = document.objects[key], bounds_of(document, [key])
-    if not isinstance(brush, Brush) or bounds is None:
-        raise StudioError("only a brush can be resized")
-    if not min(size) > 0:
-        raise StudioError("a brush's size must be above zero")
-    table: Array = brush.faces.table.copy()
-    table["points"] = bounds[0] + (table["points"] - bounds[0]) * size / (bounds[1] - bounds[0])
-    return replace_objects(document, {key: _replace(brush, faces=Faces(brush.faces.roles, table.tobytes()))})
 
 
 def set_role(document: MapDocument, keys: Iterable[int], role: str) -> MapDocument:

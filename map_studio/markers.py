@@ -20,32 +20,37 @@ class Markers:
         self.items: dict[int, Point | Rings] = {}
         self.keys: list[int] = []
         self.boxes: Array = np.zeros((0, 2, 3))
-        self._sketch: tuple[set[int], Sketch] | None = None
+        self._sketches: dict[frozenset[int], Sketch] = {}
 
     def follow(self, objects: ObjectTable) -> None:
         changes, self._objects = objects.changes_since(self._objects), objects
         changes = {key: item for key, item in changes.items() if key in self.items or isinstance(item, Point | Rings)}
         if not changes:
             return
-        self.items = {key: item for key, item in (self.items | changes).items() if isinstance(item, Point | Rings)}
+        self.items = {
+            key: item
+            for key, item in (self.items | changes).items()
+            if isinstance(item, Point | Rings) and not item.hidden
+        }
         points = {key: item for key, item in self.items.items() if isinstance(item, Point)}
         boxes = [(key, box_of(item)) for key, item in points.items()]
         for key, item in self.items.items():
             if isinstance(item, Rings):
                 boxes += [(key, np.add(centre, [[-item.radius], [item.radius]])) for centre in item.centres]
         self.keys, self.boxes = [key for key, _ in boxes], np.array([box for _, box in boxes]).reshape(-1, 2, 3)
-        self._sketch = None
+        self._sketches = {}
 
     def around(self, point: Vec) -> Array:
         """Which boxes hold a point. A marker that the camera is in would fill the view, and catch every click."""
         return np.asarray(np.maximum(self.boxes[:, 0] - point, point - self.boxes[:, 1]).max(axis=1) <= _CLOSE)
 
-    def sketch(self, eye: Vec) -> Sketch:
-        hidden = {self.keys[index] for index in np.flatnonzero(self.around(eye))}
-        if self._sketch is None or self._sketch[0] != hidden:
+    def sketch(self, eye: Vec | None) -> Sketch:
+        hidden = frozenset(self.keys[index] for index in (np.flatnonzero(self.around(eye)) if eye else ()))
+        if hidden not in self._sketches:
             shown = (item for key, item in self.items.items() if isinstance(item, Point) and key not in hidden)
             entries = (
                 (type(item).__name__.lower(), getattr(item, "team", ""), item.position, item.yaw) for item in shown
             )
-            self._sketch = hidden, Sketch(figures(entries), lines=False, solid=True)
-        return self._sketch[1]
+            self._sketches = {key: sketch for key, sketch in self._sketches.items() if not key}
+            self._sketches[hidden] = Sketch(figures(entries), lines=False, solid=True)
+        return self._sketches[hidden]

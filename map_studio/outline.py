@@ -5,14 +5,17 @@ from collections.abc import Iterable
 import numpy as np
 
 from engine.arrays import Array, fan_triangles, outline_pairs
+from engine.errors import StudioError
 from engine.geometry.patches import tessellate
 from engine.render.figures import EFFECT_COLOURS
-from engine.render.sketch import Sketch, box_edges, coloured, polyline, together, triangle_edges
+from engine.render.sketch import Sketch, box_edges, box_triangles, coloured, polyline, together, triangle_edges
 from library.documents.bounds import box_of
 from library.documents.faces import solids_of
 from library.documents.map import MapDocument
 from library.documents.objects import Brush, Launch, Mesh, Patch, Point, Rings, Teleport
+from map_studio.brush_edits import Keep, brushes_in, clip
 
+_HANDLE, _KEPT = (255, 240, 90, 255), (90, 235, 120, 255)
 _EDGE, _TINT = (255, 170, 40, 255), (255, 140, 30, 48)
 
 
@@ -49,3 +52,25 @@ def selection_outline(document: MapDocument, keys: Iterable[int]) -> tuple[Sketc
         edges.append(coloured(triangle_edges(positions[triangles]), _EDGE))
         faces.append(coloured(positions[triangles], _TINT))
     return Sketch(together(faces), lines=False, culled=True), Sketch(together(edges), lines=True, through_walls=True)
+
+
+def handle_marks(handles: list[Array]) -> tuple[Sketch, ...]:
+    if not handles:
+        return ()
+    centres = np.array([corners.mean(axis=0) for corners in handles])
+    half = max(float(np.linalg.norm(np.ptp(centres, axis=0))) / 150, 0.03)
+    cubes = box_triangles(np.stack([centres - half, centres + half], axis=1))
+    return (Sketch(coloured(cubes, _HANDLE), lines=False, through_walls=True),)
+
+
+def clip_preview(document: MapDocument, keys: Iterable[int], plane: Array, keep: Keep) -> tuple[Sketch, ...]:
+    """What a clip would leave, in green."""
+    try:
+        kept = solids_of([brush.faces for brush in brushes_in(*clip(document, keys, plane, keep), 0).values()])
+    except StudioError:
+        return ()
+    faces = coloured(kept.corners[fan_triangles(kept.corner_starts)[0]], (*_KEPT[:3], 90))
+    edges = together(
+        [coloured(kept.corners[outline_pairs(kept.corner_starts)], _KEPT), coloured(plane[None, :2], _HANDLE)]
+    )
+    return Sketch(faces, lines=False, culled=True), Sketch(edges, lines=True, through_walls=True)

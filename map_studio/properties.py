@@ -11,7 +11,7 @@ from engine.arrays import as_vec
 from library.documents.bounds import bounds_of
 from library.documents.map import MapDocument
 from library.documents.objects import Brush, Launch, Point, Teleport, roles_of
-from map_studio import edits
+from map_studio import arranging, edits
 
 _PLAIN_FIELDS = {
     "name": "Name",
@@ -21,6 +21,8 @@ _PLAIN_FIELDS = {
     "yaw": "Facing",
     "team": "Team",
     "strength": "Strength",
+    "hidden": "Hidden",
+    "locked": "Locked",
 }
 _CHOICES = {"team": ("", "red", "blue")}
 
@@ -56,10 +58,11 @@ def properties_of(document: MapDocument, selection: frozenset[int]) -> Iterator[
         if all(hasattr(item, name) for item in items):
             values = [getattr(item, name) for item in items]
             value = values[0] if isinstance(values[0], str | bool) else float(values[0])
+            setter = arranging.set_flag if name in ("hidden", "locked") else edits.set_field
             yield Property(
                 label,
                 value,
-                partial(edits.set_field, document, keys, name),
+                partial(setter, document, keys, name),
                 _CHOICES.get(name, ()),
                 mixed=len(set(values)) > 1,
             )
@@ -68,10 +71,10 @@ def properties_of(document: MapDocument, selection: frozenset[int]) -> Iterator[
         anchor = alone.position if isinstance(alone, Point) else as_vec(box[0])
         label = "Position" if isinstance(alone, Point) else "Low corner"
         yield Property(label, anchor, lambda place: edits.move(document, keys, as_vec(np.subtract(place, anchor))))
-        if isinstance(alone, Brush):
-            yield Property("Size", as_vec(box[1] - box[0]), partial(edits.resize, document, keys[0]))
-            if isinstance(alone.effect, Launch | Teleport):
-                yield Property("Target", alone.effect.target, partial(edits.set_target, document, keys))
+        if not any(isinstance(item, Point) for item in items):
+            yield Property("Size", as_vec(box[1] - box[0]), partial(arranging.scale_to, document, keys))
+        if isinstance(alone, Brush) and isinstance(alone.effect, Launch | Teleport):
+            yield Property("Target", alone.effect.target, partial(edits.set_target, document, keys))
     if roles := sorted({role for key in document.with_descendants(keys) for role in roles_of(document.objects[key])}):
         names = tuple(sorted((role.name for role in document.roles), key=str.lower))
         yield Property(

@@ -1,102 +1,143 @@
-"""The state of Map Studio's view: its camera and its options, over the shared document. It holds no Qt."""
+"""One view of the scene: its camera, what is under its pointer, and what it draws. It holds no Qt."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from compiler.pipeline import Preview
 from engine.arrays import Array, Vec, as_vec
+from engine.geometry.rays import box_distances
 from engine.render.camera import Camera, Size, direction_of
 from engine.render.frame import Frame
 from engine.render.sketch import Sketch
 from library.documents.bounds import bounds_of
 from library.documents.objects import Bookmark, Spawn
-from library.project.open_map import OpenMap
-from map_studio.edits import DEFAULT_ROLE
-from map_studio.markers import Markers
-from map_studio.outline import selection_outline
+from map_studio.flat_views import centred, grid_sketch
 from map_studio.picking import Pick, Ray, pick_marker, pick_surface, point_along
+from map_studio.scene import Scene
 
-GRID_SIZES = tuple(2.0**power for power in range(-5, 4))
 _CLOSE_LOOK = 6.0
 """How far back the camera stands from a place, when there is room."""
 
 
 class Workspace:
-    def __init__(self, open_map: OpenMap, latest_preview: Callable[[], Preview | None]) -> None:
-        self.map, self._latest_preview = open_map, latest_preview
-        self.camera, self.size = Camera(), (1280, 720)
-        self.grid, self.show_grid, self.show_unseen = 0.5, True, False
-        self.role = DEFAULT_ROLE
-        """What new brushes are made of."""
-        self._markers = Markers()
-        self._outline: tuple[object, tuple[Sketch, ...]] = (None, ())
+    def __init__(self, scene: Scene, camera: Camera | None = None) -> None:
+        self.scene, self.map = scene, scene.map
+        self.camera, self.size = camera or Camera(), (1280, 720)
 
     @property
-    def markers(self) -> Markers:
-        self._markers.follow(self.map.document.objects)
-        return self._markers
+    def is_flat(self) -> bool:
+        return self.camera.span > 0
 
     def ray(self, pixel: tuple[float, float]) -> Ray:
         return self.camera.ray(pixel, self.size)
 
+    def object_boxes(self) -> tuple[Array, Array]:
+        """Boxes, and the id that each belongs to. A large mesh has several."""
+        preview, markers = self.scene.latest_preview(), self.scene.markers
+        boxes, keys = [markers.boxes], [np.array(markers.keys, np.int64)]
+        if preview:
+            boxes, keys = [*boxes, preview.layout.summary["box"]], [*keys, preview.layout.summary["owner"]]
+        return np.concatenate(boxes), np.concatenate(keys)
+
     def surface_under(self, ray: Ray) -> Pick | None:
-        preview = self._latest_preview()
-        found = pick_surface(preview, ray, self.show_unseen) if preview else None
+        preview = self.scene.latest_preview()
+        found = pick_surface(preview, ray, self.scene.show_unseen) if preview else None
         return found if found and found.key in self.map.document.objects else None
 
+    def _smallest_under(self, ray: Ray, among: set[int] | None) -> Pick | None:
+        """In a flat view everything shows through, so the smallest outline is the one that is meant."""
+        (boxes, keys), forward = self.object_boxes(), self.camera.axes[2]
+        distances = box_distances(boxes, *ray)
+        crossed = np.flatnonzero(np.isfinite(distances))
+        areas = np.where(np.abs(forward) > 0.5, 1.0, boxes[crossed, 1] - boxes[crossed, 0]).prod(axis=1)
+        for index in crossed[np.lexsort((distances[crossed], areas))]:
+            if self.scene.can_select(key := int(keys[index])) and (among is None or key in among):
+                return Pick(key, float(distances[index]), point_along(ray, distances[index]), as_vec(-forward.round()))
+        return None
+
     def pick(self, ray: Ray) -> Pick | None:
-        picks = filter(None, (self.surface_under(ray), pick_marker(self.markers, ray)))
-        return min(picks, key=lambda found: found.distance, default=None)
+        """What a click would select."""
+        if self.is_flat:
+            return self._smallest_under(ray, None)
+        picks = filter(None, (self.surface_under(ray), pick_marker(self.scene.markers, ray)))
+        nearest = min(picks, key=lambda found: found.distance, default=None)
+        return nearest if nearest and self.scene.can_select(nearest.key) else None
+
+    def pick_selected(self, ray: Ray) -> Pick | None:
+        """The part of the selection that a drag would take hold of."""
+        if self.is_flat:
+            return self._smallest_under(ray, self.map.document.with_descendants(self.map.selection))
+        found = self.pick(ray) if self.map.selection else None
+        key = found.key if found else 0
+        while key and key not in self.map.selection:
+            key = self.map.document.objects[key].parent
+        return found if key else None
 
     def place_under(self, ray: Ray) -> Pick:
         """On a surface, or else on the ground plane, or else a little way ahead."""
+        if self.is_flat:  # At the depth of the last selection.
+            toward = -self.camera.axes[2].round()
+            distance = float((ray[0] - self.scene.reference_box[0]) @ toward)
+            return Pick(0, distance, point_along(ray, distance), as_vec(toward))
         if found := self.surface_under(ray):
             return found
         distance = -ray[0][1] / ray[1][1] if ray[1][1] else -1.0
         distance = distance if 0 < distance < 60 * max(abs(ray[0][1]), 1) else 12.0
         return Pick(0, distance, point_along(ray, distance), (0.0, 1.0, 0.0))
 
-    def snapped(self, values: Array) -> Array:
-        return np.round(values / self.grid) * self.grid
-
     def frame(self, size: Size, extras: Iterable[Sketch] = ()) -> Frame:
-        preview, shown = self._latest_preview(), (self.map.document, self.map.selection)
-        if self._outline[0] != shown:
-            self._outline = shown, selection_outline(*shown)
-        sketches = (self.markers.sketch(self.camera.position), *extras, *self._outline[1])
+        scene, preview = self.scene, self.scene.latest_preview()
+        markers = scene.markers.sketch(None if self.is_flat else self.camera.position)
+        if self.is_flat:
+            grid = [grid_sketch(self.camera, self.size, scene.grid)] if scene.show_grid else []
+            return Frame(
+                self.camera,
+                size,
+                None,
+                (*grid, *scene.wireframe.sketches(self.map.document.objects), markers, *scene.sketches()),
+            )
+        scenery = preview.scenery if preview else None
         return Frame(
             self.camera,
             size,
-            preview.scenery if preview else None,
-            sketches,
-            self.grid * self.show_grid,
-            self.show_unseen,
+            scenery,
+            (markers, *extras, *scene.sketches()),
+            scene.grid * scene.show_grid,
+            scene.show_unseen,
         )
 
     def look_at_start(self) -> None:
         """From the map's first bookmark, or its first spawn, or outside."""
-        items = sorted(self.markers.items.items())
+        items = [] if self.is_flat else sorted(self.scene.markers.items.items())
         if bookmark := next((item for _, item in items if isinstance(item, Bookmark)), None):
-            self.camera = Camera(bookmark.position, bookmark.yaw, bookmark.pitch)
+            self.look_through(bookmark)
         elif spawn := next((item for _, item in items if isinstance(item, Spawn)), None):
             self.camera = Camera(
                 as_vec(np.add(spawn.position, (0, self.map.document.settings.profile.eye_height, 0))), spawn.yaw, -5
             )
         else:
-            self.camera = Camera(yaw=30, pitch=-32)
+            self.camera = self.camera if self.is_flat else Camera(yaw=30, pitch=-32)
             self.look_at_objects(self.map.document.objects)
 
+    def look_through(self, bookmark: Bookmark) -> None:
+        self.camera = Camera(bookmark.position, bookmark.yaw, bookmark.pitch)
+
     def look_at_objects(self, keys: Iterable[int]) -> None:
-        box = bounds_of(self.map.document, keys)
-        if box is not None and np.linalg.norm(box[1] - box[0]) < _CLOSE_LOOK:
+        if (box := bounds_of(self.map.document, keys)) is None:
+            return
+        if self.is_flat:
+            self.camera = centred(self.camera, box.mean(axis=0), max(1.25 * float((box[1] - box[0]).max()), 8.0))
+        elif np.linalg.norm(box[1] - box[0]) < _CLOSE_LOOK:
             self.look_at_place(as_vec(box.mean(axis=0)))
-        elif box is not None:
+        else:
             self.camera = self.camera.framing(box, self.size)
 
     def look_at_place(self, point: Vec) -> None:
         """From a side that no wall hides, turning as little as that allows."""
+        if self.is_flat:
+            self.camera = centred(self.camera, np.array(point), self.camera.span)
+            return
         views = [
             (self.camera.yaw + turn, pitch)
             for pitch in (-22, -4, -55)

@@ -1,4 +1,7 @@
-"""Drags that change the document. Each shows drafts as it goes, and makes one undo step."""
+"""Drags that draw, move and turn. Each shows drafts as it goes, and makes one undo step."""
+
+import math
+from functools import partial
 
 import numpy as np
 
@@ -6,77 +9,139 @@ from engine.arrays import Array, as_vec
 from engine.errors import StudioError
 from library.documents.map import MapDocument
 from library.documents.objects import describe
-from map_studio import edits
+from map_studio import arranging, edits
 from map_studio.picking import Pick
-from map_studio.tools.gesture import Gesture, Handle, Pointer
+from map_studio.scene import Operation, outcome
+from map_studio.shapes import shape_brushes
+from map_studio.tools.gesture import Gesture, Handle, Pointer, on_plane
 from map_studio.workspace import Workspace
 
 _NEAR_GRID = 1e-3
+_ANGLE_STEP = 15
 
 
-class _Edit(Gesture):
+class Edit(Gesture):
     label = ""
+    repeatable = False
 
-    def __init__(self, workspace: Workspace, pick: Pick, pointer: Pointer) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._before, self._handle = workspace.map.document, Handle(workspace, pick.point, pointer)
-        self._shown: Array | None = None
+        self.before, self.keys = workspace.map.history.current
+        self._amount: Array | None = None
+        self._latest: Operation | None = None
 
-    def _snapped(self, offset: Array) -> Array:
-        return self.workspace.snapped(offset)
+    def amount(self, pointer: Pointer) -> Array:
+        """How far the drag has gone, snapped."""
+        return np.zeros(1)
 
-    def _result(self, snapped: Array) -> tuple[MapDocument, list[int] | None]:
-        """The document, and the selection if it changes."""
-        return self._before, None
+    def operation(self, amount: Array) -> Operation:
+        """The edit for that amount. It also sets the status."""
+        return lambda document, keys: document
 
     def drag(self, pointer: Pointer) -> None:
-        snapped = self._snapped(self._handle.follow(pointer))
-        if self._shown is None or (snapped != self._shown).any():
-            self._shown = snapped
+        amount = self.amount(pointer)
+        if self._amount is None or (amount != self._amount).any():
+            self._amount = amount
             try:
-                self.workspace.map.show_draft(*self._result(snapped))
+                operation = self.operation(amount)
+                self.workspace.map.show_draft(*outcome(operation, self.before, self.keys))
+                self._latest = operation
             except StudioError as error:
                 self.status = f"No further: {error}"
 
     def finish(self) -> None:
-        if self.workspace.map.is_dragging:
+        if self._latest and self.repeatable:
+            self.workspace.scene.apply(self.label, self._latest)
+        elif self._latest:
             self.workspace.map.edit(self.label, self.workspace.map.document)
 
     def cancel(self) -> None:
         self.workspace.map.show_draft(None)
 
 
-class DrawBox(_Edit):
-    """The box stands on the surface where the drag began, or against it, and covers whole grid cells."""
-
-    label = "Draw box"
+class Draw(Edit):
+    """The shape stands on the surface where the drag began, or against it, and covers whole grid cells."""
 
     def __init__(self, workspace: Workspace, pick: Pick, pointer: Pointer) -> None:
-        super().__init__(workspace, pick, pointer)
-        grid, normal = workspace.grid, np.array(pick.normal)
-        self._cell = np.floor((pick.point + normal * _NEAR_GRID) / grid) * grid
-        if abs(normal[1]) > 0.9999:  # A floor that is off the grid is still what the box should stand on.
-            self._cell[1] = round(pick.point[1] * 1024) / 1024 - grid * (normal[1] < 0)
-        self._inside = np.clip(np.array(pick.point), self._cell + _NEAR_GRID, self._cell + grid - _NEAR_GRID)
-        self._inside[1] = self._cell[1] + grid - _NEAR_GRID if normal[1] > 0 else self._inside[1]
+        super().__init__(workspace)
+        scene, normal = workspace.scene, np.array(pick.normal)
+        self.label, self._handle = f"Draw {scene.shape.kind}", Handle(workspace, pick.point, pointer)
+        self._cell, self._size = (
+            np.floor((pick.point + normal * _NEAR_GRID) / scene.grid) * scene.grid,
+            np.full(3, scene.grid),
+        )
+        if workspace.is_flat:
+            depth, (low, high) = np.abs(normal).argmax(), scene.reference_box
+            self._cell[depth], self._size[depth] = low[depth], max(high[depth] - low[depth], scene.grid)
+        elif abs(normal[1]) > 0.9999:  # A floor that is off the grid is still what the shape should stand on.
+            self._cell[1] = round(pick.point[1] * 1024) / 1024 - scene.grid * (normal[1] < 0)
+        self._within = np.clip(pick.point - self._cell, _NEAR_GRID, scene.grid - _NEAR_GRID)
+        if not workspace.is_flat:
+            self._within[1] = scene.grid / 2
 
-    def _snapped(self, offset: Array) -> Array:
-        rise = np.array([0, np.sign(offset[1]) * self.workspace.grid / 2, 0])
-        cells: Array = np.floor((self._inside + offset - rise - self._cell) / self.workspace.grid)
-        return cells * self.workspace.grid
+    def amount(self, pointer: Pointer) -> Array:
+        grid = self.workspace.scene.grid
+        return np.asarray(np.floor((self._within + self._handle.follow(pointer)) / grid) * grid)
 
-    def _result(self, snapped: Array) -> tuple[MapDocument, list[int]]:
-        low, high = self._cell + np.minimum(snapped, 0), self._cell + np.maximum(snapped, 0) + self.workspace.grid
-        self.status = "Box {:g} × {:g} × {:g}  ·  Alt sets the height  ·  Esc cancels".format(*(high - low).round(4))
-        return edits.add(self._before, edits.box(as_vec(low), as_vec(high), self.workspace.role))
+    def operation(self, amount: Array) -> Operation:
+        scene, backward = self.workspace.scene, self._size * (amount < 0)
+        start, end = self._cell + backward, self._cell + amount + self._size - backward
+        height = "" if self.workspace.is_flat else "Alt sets the height  ·  "
+        sizes = " × ".join(f"{side:g}" for side in np.abs(end - start).round(4))
+        self.status = f"{scene.shape.kind.capitalize()} {sizes}  ·  {height}Esc cancels"
+        brushes = shape_brushes(scene.shape, as_vec(start), as_vec(end), scene.role)
+        return lambda document, keys: edits.add(document, *brushes)
 
 
-class MoveSelection(_Edit):
+class Move(Edit):
+    """With Ctrl held at the start, it moves a copy."""
+
+    repeatable = True
+
     def __init__(self, workspace: Workspace, pick: Pick, pointer: Pointer) -> None:
-        super().__init__(workspace, pick, pointer)
-        self._keys = workspace.map.selection
-        self.label = f"Move {describe([self._before.objects[key] for key in self._keys])}"
+        super().__init__(workspace)
+        self._handle, self._copies = Handle(workspace, pick.point, pointer), pointer.ctrl
+        self.label = f"{'Copy' if self._copies else 'Move'} {describe([self.before.objects[key] for key in self.keys])}"
 
-    def _result(self, snapped: Array) -> tuple[MapDocument, None]:
-        self.status = "Move by {:g}, {:g}, {:g}  ·  Alt moves up and down  ·  Esc cancels".format(*snapped + 0.0)
-        return edits.move(self._before, self._keys, as_vec(snapped)), None
+    def amount(self, pointer: Pointer) -> Array:
+        return self.workspace.scene.snapped(self._handle.follow(pointer))
+
+    def operation(self, amount: Array) -> Operation:
+        self.status = "{} by {:g}, {:g}, {:g}  ·  Alt moves up and down  ·  Esc cancels".format(self.label, *amount)
+        if self._copies and amount.any():
+            return partial(arranging.duplicate, offset=as_vec(amount))
+        return partial(edits.move, offset=as_vec(amount))
+
+
+class Rotate(Edit):
+    """About the vertical or, in a flat view, about the line of sight. Ctrl turns by single degrees."""
+
+    label, repeatable = "Rotate", True
+
+    def __init__(self, workspace: Workspace, pointer: Pointer) -> None:
+        super().__init__(workspace)
+        self._centre = workspace.scene.reference_box.mean(axis=0)
+        self._axis = int(np.abs(workspace.camera.axes[2]).argmax()) if workspace.is_flat else 1
+        self._start = self._bearing(pointer)
+
+    def _bearing(self, pointer: Pointer) -> float:
+        ray = self.workspace.ray(pointer.pixel)
+        point = on_plane(ray, self._centre, np.eye(3)[self._axis])
+        _, first, second = np.roll(ray[1] if point is None else point - self._centre, -self._axis)
+        return math.degrees(math.atan2(second, first))
+
+    def amount(self, pointer: Pointer) -> Array:
+        step = 1 if pointer.ctrl else _ANGLE_STEP
+        return np.array([(round((self._bearing(pointer) - self._start) / step) * step + 180) % 360 - 180])
+
+    def operation(self, amount: Array) -> Operation:
+        self.status = (
+            f"Rotate by {amount[0]}° about {'XYZ'[self._axis]}  ·  Ctrl turns by single degrees  ·  Esc cancels"
+        )
+
+        def turn(document: MapDocument, keys: frozenset[int]) -> MapDocument:
+            return (
+                arranging.rotate(document, keys, amount[0], self._axis, as_vec(self._centre)) if amount[0] else document
+            )
+
+        return turn

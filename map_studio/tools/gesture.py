@@ -20,6 +20,7 @@ class Pointer:
     pixel: tuple[float, float]
     alt: bool = False
     ctrl: bool = False
+    shift: bool = False
 
 
 class Gesture:
@@ -31,6 +32,8 @@ class Gesture:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.status = ""
+        self.rectangle: tuple[tuple[float, float], tuple[float, float]] | None = None
+        """Two corners, in pixels, of something to draw over the view."""
 
     def drag(self, pointer: Pointer) -> None:
         pass
@@ -45,14 +48,14 @@ class Gesture:
         pass
 
 
-def _on_plane(ray: Ray, point: Array, normal: Array) -> Array | None:
+def on_plane(ray: Ray, point: Array, normal: Array) -> Array | None:
     closing = float(np.dot(ray[1], normal))
     distance = float(np.dot(point - ray[0], normal)) / closing if abs(closing) > 1e-9 else -1.0
     return ray[0] + np.multiply(ray[1], distance) if distance > 0 else None
 
 
 class Handle:
-    """A point that follows the pointer over a level plane or, while Alt is held, up and down."""
+    """Follows the pointer over a level plane, or up and down while Alt is held, or across a flat view."""
 
     def __init__(self, workspace: Workspace, start: Vec, pointer: Pointer) -> None:
         self._workspace, self._last = workspace, pointer
@@ -62,10 +65,13 @@ class Handle:
     def follow(self, pointer: Pointer) -> Array:
         """Returns the offset from the start."""
         upright = self._workspace.camera.axes[2] * (1, 0, 1)
-        normal = upright if pointer.alt else np.array([0.0, 1.0, 0.0])
-        before, after = (_on_plane(self._workspace.ray(end.pixel), self.point, normal) for end in (self._last, pointer))
+        normal, free = (upright, np.array([0, 1, 0])) if pointer.alt else (np.array([0, 1, 0]), np.array([1, 0, 1]))
+        if self._workspace.is_flat:
+            normal = self._workspace.camera.axes[2].round()
+            free = 1 - np.abs(normal)
+        before, after = (on_plane(self._workspace.ray(end.pixel), self.point, normal) for end in (self._last, pointer))
         if after is not None and np.linalg.norm(after - self.start) < self._reach:
             if before is not None:
-                self.point = self.point + (after - before) * ((0, 1, 0) if pointer.alt else (1, 0, 1))
+                self.point = self.point + (after - before) * free
             self._last = pointer
         return np.asarray(self.point - self.start)

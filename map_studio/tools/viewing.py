@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.movement.controls import DEGREES_PER_PIXEL
+from map_studio.flat_views import centre_of, centred
 from map_studio.tools.gesture import Gesture, Pointer
 from map_studio.workspace import Workspace
 
@@ -12,6 +13,10 @@ _FLY_DIRECTIONS = ("forward", "back", "right", "left", "up", "down")
 
 class Look(Gesture):
     holds_pointer = True
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.status = "WASD flies  ·  Q and X rise and sink  ·  Shift hurries  ·  the wheel sets the speed"
 
     def turn(self, right: float, down: float) -> None:
         self.workspace.camera = self.workspace.camera.turned(-right * _DEGREES_PER_PIXEL, -down * _DEGREES_PER_PIXEL)
@@ -42,7 +47,9 @@ class Pan(Gesture):
             np.subtract(workspace.place_under(workspace.ray(pointer.pixel)).point, self._camera.position)
             @ self._camera.axes[2]
         )
-        self._per_pixel = 2 * depth * self._camera.half_extents(workspace.size)[1] / workspace.size[1]
+        self._per_pixel = (
+            2 * (1 if workspace.is_flat else depth) * self._camera.half_extents(workspace.size)[1] / workspace.size[1]
+        )
 
     def drag(self, pointer: Pointer) -> None:
         right, down = np.subtract(pointer.pixel, self._start) * self._per_pixel
@@ -52,6 +59,13 @@ class Pan(Gesture):
 def zoom(workspace: Workspace, pointer: Pointer, notches: float) -> None:
     """Toward what is under the pointer, in strides that suit how far away it is."""
     ray = workspace.ray(pointer.pixel)
+    if workspace.is_flat:
+        camera = workspace.camera
+        span = centred(camera, centre_of(camera), camera.span * 0.8**notches).span
+        workspace.camera = centred(
+            camera, centre_of(camera) + np.subtract(ray[0], camera.position) * (1 - span / camera.span), span
+        )
+        return
     stride = max(workspace.place_under(ray).distance * 0.18, 0.4)
     workspace.camera = workspace.camera.moved(np.multiply(ray[1], stride * notches))
 

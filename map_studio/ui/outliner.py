@@ -35,7 +35,8 @@ _REBUILD_PAST = 300
 def _caption(key: int, item: MapObject) -> str:
     kind = f"{getattr(item, 'team', '')} {kind_of(item)}".strip().capitalize()
     plain = type(item).__name__ == kind_of(item)
-    return printable(f"{item.name or (plain and next(iter(roles_of(item)), '')) or kind}  #{key}")
+    marks = "  (hidden)" * item.hidden + "  (locked)" * item.locked
+    return printable(f"{item.name or (plain and next(iter(roles_of(item)), '')) or kind}  #{key}{marks}")
 
 
 def _shelf(item: MapObject) -> int | str:

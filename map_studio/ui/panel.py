@@ -1,6 +1,6 @@
-"""Map Studio as the shell sees it: a view, docks and actions."""
+"""Map Studio as the shell sees it: views, docks and actions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -8,96 +8,59 @@ import numpy as np
 from compiler.background import Background
 from compiler.checks.problem import Problem
 from engine.arrays import as_vec
-from library.documents.objects import Group, Spawn, describe
+from library.documents.objects import Bookmark
 from library.project.open_map import OpenMap
 from library.project.playtesting import Playtester
 from library.ui.actions import Action
 from library.ui.panel import Dock
 from map_studio import edits
+from map_studio.scene import GRID_SIZES, Scene, Tool
+from map_studio.shapes import KINDS
+from map_studio.ui.edit_actions import EditActions
 from map_studio.ui.inspector import Inspector
 from map_studio.ui.outliner import Outliner
+from map_studio.ui.panes import Panes
 from map_studio.ui.problems import ProblemList
-from map_studio.ui.view import MapView
-from map_studio.workspace import GRID_SIZES, Workspace
+from map_studio.ui.shape_options import ShapeOptions
+from map_studio.workspace import Workspace
 
-_NUDGES = {
-    "away": ("Up", (0, 0, 1)),
-    "nearer": ("Down", (0, 0, -1)),
-    "left": ("Left", (-1, 0, 0)),
-    "right": ("Right", (1, 0, 0)),
-    "up": ("PgUp", (0, 1, 0)),
-    "down": ("PgDown", (0, -1, 0)),
+_TOOLS: dict[Tool, tuple[str, str]] = {
+    "clip": ("C", "content-cut"),
+    "vertex": ("V", "vector-point"),
+    "edge": ("E", "vector-line"),
+    "face": ("F", "vector-square"),
+    "rotate": ("R", "rotate-left"),
 }
+_PANE_TITLES = ("One pane", "Two panes", "Three panes", "Four panes")
 
 
 class MapStudio:
     def __init__(self, open_map: OpenMap, background: Background, playtester: Playtester) -> None:
         self._map, self._background, self._playtester = open_map, background, playtester
-        self.workspace = Workspace(open_map, lambda: background.preview)
-        self.view = MapView(self.workspace, background)
+        self.scene = Scene(open_map, lambda: background.preview)
+        self.panes = Panes(self.scene, background)
+        self.view, self.workspace = self.panes.main, self.panes.main.workspace
         self.outliner, self.inspector, self.problems = Outliner(open_map), Inspector(open_map), ProblemList(background)
+        self._shapes = ShapeOptions(self.scene)
         self._overlays: set[str] = set()
         self.outliner.framing_asked.connect(self._frame_selection)
         self.problems.chosen.connect(self._show_problem)
         self.inspector.entered.connect(self.view.setFocus)
         self.inspector.applied.connect(self._remember_role)
+        self._shapes.kind.activated.connect(lambda: self.panes.active.setFocus())
 
     def docks(self) -> list[Dock]:
         return [
             Dock("Outliner", self.outliner, "left"),
+            Dock("Shape", self._shapes, "lower left"),
             Dock("Inspector", self.inspector, "right"),
             Dock("Problems", self.problems, "bottom"),
         ]
 
     def actions(self) -> Iterator[Action]:
-        def selected() -> bool:
-            return bool(self._map.selection)
-
-        yield Action("delete", "Edit|", "Delete", self._delete, ("Del", "Backspace"), "trash-can-outline", selected)
-        yield Action("select-all", "Edit", "Select all", self._select_all, ("Ctrl+A",))
-        yield Action(
-            "select-none",
-            "Edit",
-            "Select none",
-            lambda: self._map.select(()),
-            ("Esc", "Ctrl+Shift+A"),
-            enabled=selected,
-        )
-        yield Action("add-spawn", "Edit|", "Add spawn", self._add_spawn, ("P",), "account-plus-outline")
-        for name, (key, direction) in _NUDGES.items():
-            yield Action(
-                f"nudge-{name}",
-                "Edit/Nudge",
-                f"Nudge {name}",
-                partial(self._nudge, direction),
-                (key,),
-                enabled=selected,
-                within=self.view,
-            )
-
-        yield Action(
-            "frame", "View|", "Frame selection", self._frame_selection, ("Ctrl+U",), "image-filter-center-focus"
-        )
-        yield Action("start-view", "View", "Go to the starting view", self.show_start, ("Home",), within=self.view)
-        yield self._toggle("show_grid", "View|", "Show grid", "0", "grid")
-        for number, size in enumerate(GRID_SIZES, start=1):
-            title = f"Grid {size:g} m" if size >= 1 else f"Grid 1/{1 / size:g} m"
-            is_chosen = partial(lambda size: self.workspace.grid == size, size)
-            yield Action(
-                f"grid-{number}",
-                "View/Grid size",
-                title,
-                partial(self._set, "grid", size),
-                (str(number),),
-                checked=is_chosen,
-            )
-        yield self._toggle("show_unseen", "View", "Show clip, sky and triggers", "F6", "eye-off-outline")
-        for name, key, picture in (("collision", "F7", "cube-scan"), ("navigation", "F8", "map-marker-path")):
-            shown = partial(self._overlays.__contains__, name)
-            yield Action(
-                name, "View", f"Show {name}", partial(self._toggle_overlay, name), (key,), picture, checked=shown
-            )
-
+        yield from self._tool_actions()
+        yield from EditActions(self.scene, self.panes).actions()
+        yield from self._view_actions()
         yield Action(
             "walk", "Play", "Walk", self._toggle_walk, ("G",), "run", checked=lambda: self.view.walk is not None
         )
@@ -112,12 +75,97 @@ class MapStudio:
             lambda: self._playtester.is_running,
         )
 
+    def _is(self, option: str, value: object) -> Callable[[], bool]:
+        return lambda: bool(getattr(self.scene, option) == value)
+
+    def _tool_actions(self) -> Iterator[Action]:
+        for index, kind in enumerate(KINDS):
+            chosen = partial(lambda kind: self.scene.shape.kind == kind, kind)
+            yield Action(
+                f"draw-{kind}",
+                "Brush/Shape",
+                f"Draw {kind}",
+                partial(self._shapes.kind.setCurrentIndex, index),
+                checked=chosen,
+            )
+        for tool, (key, picture) in _TOOLS.items():
+            yield Action(
+                tool,
+                "Brush",
+                f"{tool.capitalize()} tool",
+                partial(self._use_tool, tool),
+                (key,),
+                picture,
+                checked=self._is("tool", tool),
+            )
+
+        def clipping() -> bool:
+            return self.scene.clip_plane is not None
+
+        yield Action(
+            "clip-side",
+            "Brush|",
+            "Keep the other side of the clip",
+            self._next_clip_side,
+            ("Ctrl+Return",),
+            enabled=clipping,
+            within=self.panes,
+        )
+        yield Action(
+            "clip-cut",
+            "Brush",
+            "Cut along the clip",
+            self.scene.finish_clip,
+            ("Return", "Enter"),
+            enabled=clipping,
+            within=self.panes,
+        )
+        yield Action("back", "Select", "Leave the tool, or select none", self._back, ("Esc",))
+
+    def _view_actions(self) -> Iterator[Action]:
+        yield Action(
+            "frame", "View|", "Frame selection", self._frame_selection, ("Ctrl+U",), "image-filter-center-focus"
+        )
+        yield Action("start-view", "View", "Go to the starting view", self.show_start, ("Home",), within=self.panes)
+        yield Action("bookmark", "View", "Bookmark this view", self._bookmark, ("Ctrl+Shift+B",))
+        for count, title in enumerate(_PANE_TITLES, start=1):
+            shown = partial(lambda count: self.panes.shown_count == count, count)
+            yield Action(
+                f"panes-{count}",
+                "View|" if count == 1 else "View",
+                title,
+                partial(self.panes.show_count, count),
+                (f"Ctrl+{count}",),
+                checked=shown,
+            )
+        yield self._toggle("show_grid", "View|", "Show grid", "0", "grid")
+        for number, size in enumerate(GRID_SIZES, start=1):
+            title = f"Grid {size:g} m" if size >= 1 else f"Grid 1/{1 / size:g} m"
+            yield Action(
+                f"grid-{number}",
+                "View/Grid size",
+                title,
+                partial(self._set, "grid", size),
+                (str(number),),
+                checked=self._is("grid", size),
+            )
+        yield self._toggle("show_unseen", "View", "Show clip, sky and triggers", "F6", "eye-off-outline")
+        for name, key, picture in (("collision", "F7", "cube-scan"), ("navigation", "F8", "map-marker-path")):
+            drawn = partial(self._overlays.__contains__, name)
+            yield Action(
+                name, "View", f"Show {name}", partial(self._toggle_overlay, name), (key,), picture, checked=drawn
+            )
+
+    def _aim_views(self, aim: Callable[[Workspace], None]) -> None:
+        for view in self.panes.views:
+            aim(view.workspace)
+        self.panes.invalidate()
+
     def show_start(self) -> None:
-        self.workspace.look_at_start()
-        self.view.invalidate()
+        self._aim_views(Workspace.look_at_start)
 
     def _toggle(self, option: str, menu: str, title: str, key: str, picture: str) -> Action:
-        state = partial(getattr, self.workspace, option)
+        state = self._is(option, True)
         return Action(
             option.replace("_", "-"),
             menu,
@@ -129,8 +177,22 @@ class MapStudio:
         )
 
     def _set(self, option: str, value: object) -> None:
-        setattr(self.workspace, option, value)
-        self.view.invalidate()
+        setattr(self.scene, option, value)
+        self.panes.invalidate()
+
+    def _use_tool(self, tool: Tool) -> None:
+        self.scene.use_tool(tool)
+        self.panes.active.update_hint()
+        self.panes.invalidate()
+
+    def _back(self) -> None:
+        if self.scene.tool == "select":
+            self._map.select(())
+        else:
+            self._use_tool("select")
+
+    def _next_clip_side(self) -> None:
+        self._set("clip_keeps", {"behind": "front", "front": "both", "both": "behind"}[self.scene.clip_keeps])
 
     def _toggle_overlay(self, name: str) -> None:
         self._overlays.symmetric_difference_update({name})
@@ -145,40 +207,23 @@ class MapStudio:
 
     def _remember_role(self, label: str, value: object) -> None:
         if label == "Role":
-            self.workspace.role = str(value)
+            self.scene.role = str(value)
 
-    def _selected_things(self) -> str:
-        return describe([self._map.document.objects[key] for key in self._map.selection])
-
-    def _delete(self) -> None:
-        self._map.edit(f"Delete {self._selected_things()}", edits.delete(self._map.document, self._map.selection))
-
-    def _select_all(self) -> None:
-        self._map.select(key for key, item in self._map.document.objects.items() if not isinstance(item, Group))
-
-    def _add_spawn(self) -> None:
-        """On the surface under the pointer, facing the way the camera does."""
-        found = self.workspace.place_under(self.workspace.ray(self.view.pointer_pixel))
-        clear = found.point + np.multiply(found.normal, (1, 0, 1)) * (found.normal[1] < 0.7) * (
-            0.5 + self.workspace.grid / 2
+    def _bookmark(self) -> None:
+        camera = self.workspace.camera
+        self._map.edit(
+            "Add bookmark", *edits.add(self._map.document, Bookmark(camera.position, camera.yaw, pitch=camera.pitch))
         )
-        x, _, z = self.workspace.snapped(clear) if abs(found.normal[1]) in (0, 1) else clear.round(3)
-        spawn = Spawn(as_vec((x, round(found.point[1], 3), z)), float(round(self.workspace.camera.yaw / 15) * 15 % 360))
-        self._map.edit("Add spawn", *edits.add(self._map.document, spawn))
-
-    def _nudge(self, direction: tuple[int, int, int]) -> None:
-        """By one grid step, along the world axes that lie nearest to the camera's."""
-        turn = np.radians(round(self.workspace.camera.yaw / 90) * 90)
-        axes = np.rint([(np.cos(turn), 0, -np.sin(turn)), (0, 1, 0), (-np.sin(turn), 0, -np.cos(turn))])
-        moved = edits.move(self._map.document, self._map.selection, as_vec(direction @ axes * self.workspace.grid))
-        self._map.edit(f"Nudge {self._selected_things()}", moved, merge_key="nudge")
 
     def _frame_selection(self) -> None:
-        self.workspace.look_at_objects(self._map.selection or self._map.document.objects)
-        self.view.invalidate()
+        """A bookmark is looked through, and not at."""
+        items = [self._map.document.objects[key] for key in self._map.selection]
+        self._aim_views(lambda workspace: workspace.look_at_objects(self._map.selection or self._map.document.objects))
+        if len(items) == 1 and isinstance(items[0], Bookmark):
+            self.workspace.look_through(items[0])
 
     def _show_problem(self, problem: Problem) -> None:
         self._map.select(problem.objects)
         if problem.position is not None:
-            self.workspace.look_at_place(as_vec(np.add(problem.position, (0, 0.9, 0))))
-        self.view.invalidate()
+            place = as_vec(np.add(problem.position, (0, 0.9, 0)))
+            self._aim_views(lambda workspace: workspace.look_at_place(place))

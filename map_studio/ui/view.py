@@ -1,11 +1,13 @@
-"""Map Studio's 3D view: passes input to the tools, and is where walk mode happens."""
+"""One of Map Studio's views. It passes input to the tools, and the 3D one is where walk mode happens."""
 
 import time
 from itertools import chain
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
+    QColor,
     QCursor,
+    QEnterEvent,
     QFocusEvent,
     QKeyEvent,
     QMouseEvent,
@@ -24,7 +26,8 @@ from engine.render.frame import Frame
 from engine.ui.hud import paint_hud
 from engine.ui.play_input import PlayInput
 from engine.ui.pointer import PointerLock
-from engine.ui.viewport import Viewport
+from engine.ui.viewport import Viewport, paint_label
+from library.ui.theme import ACCENT
 from map_studio.tools.gesture import Button, Pointer
 from map_studio.tools.mouse import Mouse
 from map_studio.tools.viewing import Flight, zoom
@@ -49,7 +52,10 @@ _FLY_KEYS: dict[int, str] = {
 def _pointer(event: QSinglePointEvent) -> Pointer:
     held, modifier = event.modifiers(), Qt.KeyboardModifier
     return Pointer(
-        (event.position().x(), event.position().y()), modifier.AltModifier in held, modifier.ControlModifier in held
+        (event.position().x(), event.position().y()),
+        modifier.AltModifier in held,
+        modifier.ControlModifier in held,
+        modifier.ShiftModifier in held,
     )
 
 
@@ -57,19 +63,25 @@ class MapView(Viewport):
     hinted = Signal(str)
     refused = Signal(str)
     mode_changed = Signal()
+    entered = Signal()
+    camera_moved = Signal()
+    tool_changed = Signal()
+    """What the tool shows has changed, though the document has not."""
 
-    def __init__(self, workspace: Workspace, background: Background) -> None:
+    def __init__(self, workspace: Workspace, background: Background, title: str = "") -> None:
         super().__init__()
-        self._workspace, self._background = workspace, background
+        self._title = title
+        self.workspace, self._background = workspace, background
         self._mouse, self._flight, self._lock = Mouse(workspace), Flight(workspace), PointerLock(self)
         self._controls, self._clock, self._flown = Controls(), StepClock(), 0.0
         self._play_input = PlayInput(self, self._controls)
         self._play_input.escaped.connect(self.stop_walking)
         self.walk: Walk | None = None
-        self._wants_to_walk, self._showing = False, object()
+        self._wants_to_walk, self._double_clicked, self._showing = False, False, object()
         self._ticker = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
         self._ticker.timeout.connect(self._tick)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.camera_moved.connect(self.invalidate)
         self.mode_changed.connect(self.update_hint)
         workspace.map.listeners.append(self._map_changed)
         background.listeners.append(self._results_changed)
@@ -84,7 +96,7 @@ class MapView(Viewport):
     def compose(self, size: Size) -> Frame:
         if self.walk:
             return self.walk.view.frame(self.walk.player, size)
-        return self._workspace.frame(size, chain.from_iterable(self._background.overlays.values()))
+        return self.workspace.frame(size, chain.from_iterable(self._background.overlays.values()))
 
     def decorate(self, painter: QPainter) -> None:
         if self.walk:
@@ -92,6 +104,16 @@ class MapView(Viewport):
             paint_hud(
                 painter, self.rect(), player.pose.state, player.controller.profile, self._play_input.hint("returns")
             )
+        else:
+            self._decorate_editing(painter)
+
+    def _decorate_editing(self, painter: QPainter) -> None:
+        if self._mouse.gesture and (corners := self._mouse.gesture.rectangle):
+            painter.setPen(QColor(ACCENT))
+            painter.setBrush(QColor(63, 143, 217, 50))
+            painter.drawRect(QRectF(QPointF(*corners[0]), QPointF(*corners[1])))
+        if self._title:
+            paint_label(painter, self.rect().adjusted(14, 10, 0, 0), Qt.AlignmentFlag.AlignTop, self._title, 3)
 
     def update_hint(self) -> None:
         self.hinted.emit(
@@ -115,7 +137,9 @@ class MapView(Viewport):
     def cancel_drag(self) -> bool:
         self._lock.let_go()
         self._flight.held.clear()
-        return self._mouse.cancel()
+        if cancelled := self._mouse.cancel():
+            self.tool_changed.emit()
+        return cancelled
 
     def _map_changed(self) -> None:
         self.stop_walking()
@@ -126,7 +150,7 @@ class MapView(Viewport):
         if self._wants_to_walk and background.preview_is_current and background.preview:
             self._wants_to_walk = False
             try:
-                self.walk = Walk(background.preview, self._workspace.camera, self._controls)
+                self.walk = Walk(background.preview, self.workspace.camera, self._controls)
             except StudioError as error:
                 self.refused.emit(str(error))
                 return
@@ -151,7 +175,7 @@ class MapView(Viewport):
         self._flown = now
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._workspace.size = self.view_size
+        self.workspace.size = self.view_size
         super().resizeEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -161,21 +185,36 @@ class MapView(Viewport):
             if self._mouse.gesture and self._mouse.gesture.holds_pointer:
                 self._lock.hold()
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+        self._double_clicked = event.button() == Qt.MouseButton.LeftButton
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.entered.emit()
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        camera = self._workspace.camera
+        camera, plane = self.workspace.camera, self.workspace.scene.clip_plane
         if self._lock.held and self._mouse.gesture:
             self._mouse.gesture.turn(*self._lock.travel(event.globalPosition().toPoint()))
         else:
             self._mouse.move(_pointer(event))
-        if camera != self._workspace.camera:
-            self.invalidate()
+        if camera != self.workspace.camera:
+            self.camera_moved.emit()
+        elif plane is not self.workspace.scene.clip_plane:
+            self.tool_changed.emit()
+        elif self._mouse.gesture:
+            self.update()
         self.hinted.emit(self._mouse.hint(_pointer(event)))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        twice, self._double_clicked = self._double_clicked and not self._mouse.gesture, False
         if event.button() in _BUTTONS:
             self._mouse.release(_BUTTONS[event.button()])
+        if twice:
+            self._mouse.double_click(_pointer(event))
         if not self._mouse.gesture:
             self._lock.let_go()
+            self.update()
         self.hinted.emit(self._mouse.hint(_pointer(event)))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -184,12 +223,12 @@ class MapView(Viewport):
             self._flight.change_speed(notches)
             self.hinted.emit(f"Flying at {self._flight.speed:.3g} m/s")
         elif not self._mouse.gesture:
-            zoom(self._workspace, _pointer(event), notches)
-            self.invalidate()
+            zoom(self.workspace, _pointer(event), notches)
+            self.camera_moved.emit()
 
     def event(self, event: QEvent) -> bool:
         # No action may change the document under a drag, and Esc belongs to the drag.
-        if event.type() == QEvent.Type.ShortcutOverride and self._workspace.map.is_dragging:
+        if event.type() == QEvent.Type.ShortcutOverride and self._mouse.gesture and not self._lock.held:
             event.accept()
             return True
         return super().event(event)
@@ -200,6 +239,7 @@ class MapView(Viewport):
             self.cancel_drag()
         elif (
             event.key() in _FLY_KEYS
+            and not self.workspace.is_flat
             and Qt.KeyboardModifier.ControlModifier not in event.modifiers()
             and not self._flight.held >= {_FLY_KEYS[event.key()]}
         ):

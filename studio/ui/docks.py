@@ -28,17 +28,20 @@ class Docks:
         self.manager.setStyleSheet(DOCK_STYLE)
         self.docks: dict[str, Any] = {}
         areas = {"centre": self.manager.setCentralWidget(self._dock(title, centre))}
-        for dock in sorted(docks, key=lambda dock: ("bottom", "left", "right", "lower right").index(dock.place)):
+        for dock in sorted(
+            docks, key=lambda dock: ("bottom", "left", "right", "lower left", "lower right").index(dock.place)
+        ):
             self.docks[dock.title] = widget = self._dock(dock.title, dock.widget)
             if dock.place in _SIDES:
                 areas[dock.place] = self.manager.addDockWidget(_SIDES[dock.place], widget)
             else:
-                above = areas["centre" if dock.place == "bottom" else "right"]
+                above = areas["centre" if dock.place == "bottom" else dock.place.removeprefix("lower ")]
                 areas[dock.place] = self.manager.addDockWidget(ads.BottomDockWidgetArea, widget, above)
         width, height = window.width(), window.height()
-        self.manager.setSplitterSizes(areas["left"], [240, width - 520, 280])
+        areas["left"].parentSplitter().parentWidget().setSizes([240, width - 520, 280])
         self.manager.setSplitterSizes(areas["bottom"], [height - 210, 120])
         self.manager.setSplitterSizes(areas["right"], [height * 3 // 5, height * 2 // 5])
+        self.manager.setSplitterSizes(areas["left"], [height - 220, 120])
         self._default = self.state()
 
     def _dock(self, title: str, widget: QWidget) -> Any:

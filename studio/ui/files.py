@@ -57,6 +57,7 @@ class Files:
         )
         yield Action("textures", "File|", "Use a texture folder…", self._dress, icon="image-multiple-outline")
         yield Action("compile", "File", "Compile a package…", self._compile, ("Ctrl+B",), "package-variant-closed")
+        yield Action("export", "File", "Export as .map…", self._export)
         yield Action("quit", "File|", "Quit", self._window.close, ("Ctrl+Q",))
 
     def may_drop(self) -> bool:
@@ -246,6 +247,14 @@ class Files:
             self._map.edit("Use a texture folder", document)
             dressed = sum(role.image is not None for role in document.roles)
             self._tell(" ".join([f"{dressed} of {len(document.roles)} roles have an image.", *unreadable[:1]]))
+
+    def _export(self) -> None:
+        from library.importers.quake.export import encode_quake_map
+
+        if path := self._choose_output("Export as a Valve 220 map", ".map"):
+            text, warnings = encode_quake_map(self._map.document)
+            write_file(path, text)
+            self._tell("; ".join([f"Wrote {path}", *warnings]))
 
     def _compile(self) -> None:
         def write(path: Path, package: bytes | None) -> None:

@@ -26,6 +26,7 @@ _TOOLBAR = (
     ("open", "save"),
     ("undo", "redo"),
     ("add-spawn", "delete", "frame"),
+    ("clip", "vertex", "edge", "face", "rotate", "subtract"),
     ("show-grid", "show-unseen", "collision", "navigation"),
     ("walk", "playtest", "stop"),
 )
@@ -51,9 +52,11 @@ class StudioWindow(QMainWindow):
         self.resize(self.screen().availableSize().boundedTo(QSize(1500, 920)))
         self.setAcceptDrops(True)
         self.docks = Docks(
-            self, "Map Studio", self.studio.view, [*self.studio.docks(), Dock("History", self.history, "lower right")]
+            self, "Map Studio", self.studio.panes, [*self.studio.docks(), Dock("History", self.history, "lower right")]
         )
-        self.commands = ActionSet(self, ("File", "Edit", "View", "Play", "Window"), self.report)
+        self.commands = ActionSet(
+            self, ("File", "Edit", "Select", "Transform", "Brush", "View", "Play", "Window"), self.report
+        )
         self.command_palette = CommandPalette(self, self.commands)
         for actions in (self.files.actions(), self._own_actions(), self.studio.actions(), self.docks.actions()):
             self.commands.add(actions)
@@ -63,6 +66,8 @@ class StudioWindow(QMainWindow):
             if isinstance(state := self.settings.value(name), QByteArray):
                 restore(state)
 
+        self.studio.panes.hinted.connect(lambda: self.commands.refresh() if self.studio.scene.tool == "clip" else None)
+        self.studio.panes.show_count(int(str(self.settings.value("panes", 1))))
         self.studio.view.refused.connect(self.tell)
         self.studio.view.mode_changed.connect(self._refresh)
         for menu in self.menuBar().actions():
@@ -126,7 +131,7 @@ class StudioWindow(QMainWindow):
         self.statusBar().addWidget(hint, 1)
         for widget in (self._activity, self._progress, self._grid):
             self.statusBar().addPermanentWidget(widget)
-        self.studio.view.hinted.connect(hint.setText)
+        self.studio.panes.hinted.connect(hint.setText)
         for action in self.commands.widgets.values():
             action.triggered.connect(self._refresh)
 
@@ -153,7 +158,7 @@ class StudioWindow(QMainWindow):
         if waiting != view.notice:
             view.notice = waiting
             view.update()
-        self._grid.setText(f"Grid {self.studio.workspace.grid:g} m")
+        self._grid.setText(f"Grid {self.studio.scene.grid:g} m")
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
@@ -179,11 +184,12 @@ class StudioWindow(QMainWindow):
             return
         self._closed = True
         self.settings.setValue("geometry", self.saveGeometry())
+        self.settings.setValue("panes", self.studio.panes.shown_count)
         self.settings.setValue("docks", self.docks.state())
         self.settings.sync()
         self.map.close(keep_unsaved=keep_unsaved)
         self.playtester.close()
         self.background.close()
-        self.studio.view.shut_down()
+        self.studio.panes.shut_down()
         for floating in self.docks.manager.floatingWidgets():
             floating.hide()

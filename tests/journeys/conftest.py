@@ -65,7 +65,7 @@ class Mapper:
             self.send("key", name)
 
     def type(self, text):
-        self.send("type", "--delay", 4, text)
+        self.send("type", "--delay", 4, "--", text)
 
     def point_at(self, target, widget=None):
         """A place in the world, or a point of a widget."""

@@ -13,10 +13,14 @@ from library.documents.bounds import bounds_of
 from library.documents.objects import Group, Role, Spawn
 from library.project.map_files import LoadedMap
 from library.project.open_map import OpenMap
-from map_studio import edits
+from map_studio import arranging, edits
+from map_studio.flat_views import flat_cameras
 from map_studio.properties import properties_of
+from map_studio.scene import Scene
+from map_studio.shapes import Shape
 from map_studio.tools.gesture import Pointer
 from map_studio.tools.mouse import Mouse
+from map_studio.tools.viewing import zoom
 from map_studio.walk import Walk
 from map_studio.workspace import Workspace
 from tests.support import document_of
@@ -31,7 +35,7 @@ class Desk:
     def __init__(self):
         self.map, compiler = OpenMap(), Compiler()
         self.map.open(LoadedMap(YARD))
-        self.workspace = Workspace(self.map, lambda: compiler.preview(self.map.document))
+        self.workspace = Workspace(Scene(self.map, lambda: compiler.preview(self.map.document)))
         self.workspace.camera, self.mouse = Camera((0, 9, 12), 0, -35), Mouse(self.workspace)
 
     def at(self, point, **keys):
@@ -70,7 +74,7 @@ def test_clicks_select_the_nearest_thing_and_ctrl_toggles(desk):
 def test_an_unseen_brush_is_picked_only_while_it_is_shown(desk):
     document, (clip,) = edits.add(YARD.with_roles([Role("clip", "unseen")]), edits.box((1, 0, -1), (5, 5, 0), "clip"))
     desk.map.edit("Add", document)
-    for desk.workspace.show_unseen, expected in ((False, CRATE), (True, clip)):
+    for desk.workspace.scene.show_unseen, expected in ((False, CRATE), (True, clip)):
         desk.drag(desk.at((3, 1, -2)))
         assert desk.map.selection == {expected}
 
@@ -163,3 +167,80 @@ def test_walking_starts_at_the_camera_or_else_where_it_looks_or_else_at_a_spawn(
     for _ in range(128):
         walk.step()
     assert position_of(walk.player.state) == approx(rest, abs=0.01)
+
+
+def test_ctrl_drag_copies_and_repeat_goes_on_with_the_row(desk):
+    desk.map.select([CRATE])
+    desk.drag(desk.at((3, 2, -3), ctrl=True), desk.at((6, 2, -3)))
+    desk.workspace.scene.repeat()
+    desk.workspace.scene.repeat()
+    assert (desk.selected_box(), len(desk.map.document.objects)) == ([[11, 0, -4], [13, 2, -2]], 6)
+    assert desk.labels() == ["Copy brush", "Repeat", "Repeat"]
+
+
+def test_shift_drag_pushes_the_face_under_it_or_the_hidden_one_beside_it_and_ctrl_extrudes(desk):
+    desk.map.select([CRATE])
+    desk.drag(desk.at((3, 2, -3), shift=True), desk.at((3, 3.4, -3)))
+    assert desk.selected_box() == [[2, 0, -4], [4, 3.5, -2]]
+    desk.drag(desk.at((4.3, 1.5, -2), shift=True), desk.at((6.3, 1.5, -2)))
+    assert desk.selected_box() == [[2, 0, -4], [6, 3.5, -2]]
+    desk.drag(desk.at((3, 3.5, -3), shift=True, ctrl=True), desk.at((3, 4.5, -3)))
+    assert (desk.selected_box(), len(desk.map.document.objects)) == ([[2, 3.5, -4], [6, 4.5, -2]], 4)
+
+
+def test_a_drag_that_would_spoil_a_brush_keeps_its_last_good_shape(desk):
+    desk.map.select([CRATE])
+    desk.drag(desk.at((3, 2, -3), shift=True), desk.at((3, 0.5, -3)), desk.at((3, -3, -3)))
+    assert desk.selected_box() == [[2, 0, -4], [4, 0.5, -2]]
+
+
+def test_the_edge_tool_makes_a_ramp(desk):
+    desk.map.select([CRATE])
+    desk.workspace.scene.use_tool("edge")
+    desk.drag(desk.at((3, 2, -2)), desk.at((3, 0, -2), alt=True))
+    assert (len(desk.map.document.objects[CRATE].faces.roles), desk.labels()) == (5, ["Move edge"])
+
+
+def test_the_clip_tool_cuts_only_on_request(desk):
+    scene = desk.workspace.scene
+    desk.map.select([CRATE])
+    scene.use_tool("clip")
+    desk.drag(desk.at((2.5, 2, -3.9)), desk.at((2.5, 2, -2.1)))
+    assert desk.labels() == []
+    scene.clip_keeps = "both"
+    scene.finish_clip()
+    assert sorted(np.ptp(bounds_of(desk.map.document, [key])[:, 0]) for key in desk.map.selection) == [0.5, 1.5]
+
+
+def test_the_rotate_tool_snaps_to_15_degrees_about_the_vertical(desk):
+    desk.map.select([SPAWN])
+    desk.workspace.scene.use_tool("rotate")
+    desk.drag(desk.at((-2, 0.9, -5)), desk.at((-3, 0.9, -7.2)))
+    assert desk.map.document.objects[SPAWN].yaw == 45
+
+
+def test_shift_drag_selects_what_is_wholly_inside_unless_it_is_locked(desk):
+    for expected in ({CRATE, SPAWN}, {SPAWN}):
+        desk.map.select([])
+        desk.drag(desk.at((-8, 3, -7), shift=True), desk.at((6, 0, 0)))
+        assert desk.map.selection == expected
+        desk.map.edit("Lock", arranging.set_flag(YARD, [CRATE], "locked", True))
+
+
+def test_a_flat_view_picks_the_smallest_and_draws_at_the_last_selections_depth(desk):
+    desk.workspace.camera, desk.workspace.scene.shape = flat_cameras()["Top"], Shape("stairs", rise=0.5)
+    desk.drag(desk.at((3, 0, -3)))
+    assert desk.map.selection == {CRATE}
+    desk.drag(desk.at((3.2, 0, 3.8)), desk.at((2.2, 0, -1.8)))
+    assert (desk.selected_box(), len(desk.map.selection)) == ([[2, 0, -2], [3.5, 2, 4]], 4)
+
+
+def test_a_flat_view_moves_in_its_plane_pushes_an_outline_and_zooms_about_the_pointer(desk):
+    desk.workspace.camera = flat_cameras()["Front"]
+    desk.map.select([CRATE])
+    desk.drag(desk.at((3, 1, 0)), desk.at((5, 4, 0)))
+    desk.drag(desk.at((6.2, 4, 0), shift=True), desk.at((9.2, 4, 0)))
+    assert desk.selected_box() == [[4, 3, -4], [9, 5, -2]]
+    pointer = desk.at((7, 4, 0))
+    zoom(desk.workspace, pointer, 3)
+    assert (desk.at((7, 4, 0)).pixel, desk.workspace.camera.span) == (approx(pointer.pixel), approx(40 * 0.8**3))

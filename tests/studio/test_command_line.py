@@ -79,6 +79,7 @@ def test_info_reports_the_room_and_what_was_set_aside():
 def test_exported_collision_routes_as_the_map_does(tmp_path):
     (tmp_path / "q.txt").write_bytes(b"\xef\xbb\xbf-12 0 -3 12 0 -3\r\n\r\n# to the roof\r\n-12, 0, -3, 0, 7, 0\r\n")
     sfstudio("convert", DOOR, "-o", tmp_path / "door.obj")
+    assert (tmp_path / "door.obj").read_text().count("\nf ") == 9 * 12
     for path in (DOOR, tmp_path / "door.obj"):
         through, roof = answer("route", path, "--queries", tmp_path / "q.txt", "--moves", "walk")["routes"]
         assert (through["reachable"], through["moves"], roof["reachable"]) == (True, ["walk"], False)
