@@ -3,7 +3,6 @@
 import bisect
 import functools
 import hashlib
-from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from engine.arrays import Array, joined, starts_of
 from engine.collision.bevels import PLANE_COLUMNS
 from engine.collision.effects import EFFECT, SOLID
 from engine.collision.world import World, build_world
-from engine.geometry.boxtree import build_tree
+from engine.geometry.boxtree import boxes_touching, build_tree, items_touching
 from engine.limits import EXTENT
 from engine.package.level import Pass
 from library.documents.map import MapDocument
@@ -31,63 +30,112 @@ _LEVELS = 15
 _ROOT_CORNER = -1.5 * EXTENT + 1.3
 """Off the grid, so that chunk borders seldom run along what mappers build."""
 _HEAVIEST_CHUNK = 4096
+_FEW_CHANGES = 64
+_INDEX_BITS = (1 << 32) - 1
+_QUARTERS = np.array([(0, 0), (0.5, 0), (0, 0.5), (0.5, 0.5)])
 
 
-class Chunk(NamedTuple):
-    """A square column of the world, and the parts whose centres are in it."""
+class Square(NamedTuple):
+    """A chunk's column of the world."""
 
     x: float
     z: float
     size: float
-    members: Array
+
+
+def _codes_of(boxes: Array) -> Array:
+    """Where the boxes' centres come along the quadtree's Z curve."""
+    cells = (((boxes[:, 0, ::2] + boxes[:, 1, ::2]) / 2 - _ROOT_CORNER) // _SMALLEST_CHUNK).astype(np.int64)
+    for shift, mask in ((8, 0x00FF00FF), (4, 0x0F0F0F0F), (2, 0x33333333), (1, 0x55555555)):
+        cells = (cells | cells << shift) & mask
+    return np.asarray(cells[:, 0] | cells[:, 1] << 1)
+
+
+def _summary_of(parts: list[Part]) -> Array:
+    summary = joined([part.summary for part in parts], SUMMARY)
+    summary["code"] = _codes_of(summary["box"])
+    return summary
 
 
 class Layout:
     """Immutable. Parts are in order of their objects' ids, whatever order the edits came in."""
 
+    parts: list[Part]
+    summary: Array
+
     def __init__(self, document: MapDocument, earlier: "Layout | None" = None, conceal: bool = False) -> None:
         self.document = document
         self._styles = {role.name: (index, _PASSES[role.surface]) for index, role in enumerate(document.roles)}
         # An undo may drop the newest roles, but then it also drops whatever used them.
-        reusable = earlier is not None and all(
-            self._styles.get(name, style) == style for name, style in earlier._styles.items()
-        )
-        self._by_object: dict[int, list[Part]] = dict(earlier._by_object) if earlier and reusable else {}
-        changes = document.objects.changes_since(earlier.document.objects) if earlier and reusable else document.objects
-        for key in changes:
-            self._by_object.pop(key, None)
-        self._by_object |= parts_of(
-            {key: item for key, item in changes.items() if item is not None}, self._styles, conceal
-        )
-        self.parts = list(chain.from_iterable(map(self._by_object.__getitem__, sorted(self._by_object))))
-        self.summary = joined([part.summary for part in self.parts], SUMMARY)
+        if earlier and any(self._styles.get(name, style) != style for name, style in earlier._styles.items()):
+            earlier = None
+        changes = document.objects.changes_since(earlier.document.objects) if earlier else document.objects
+        fresh = parts_of({key: item for key, item in changes.items() if item is not None}, self._styles, conceal)
+        self.changed_boxes: Array | None = None
+        """Where parts came or went since `earlier`, if that is known and is only a few places."""
+        if earlier and len(changes) <= _FEW_CHANGES:
+            self._splice(earlier, {key: fresh.get(key, []) for key in sorted(changes)})
+            return
+        for part, owner in zip(earlier.parts, earlier.summary["owner"].tolist()) if earlier else ():
+            if owner not in changes:
+                fresh.setdefault(owner, []).append(part)
+        self.parts = list(chain.from_iterable(map(fresh.__getitem__, sorted(fresh))))
+        self.summary = _summary_of(self.parts)
+
+    def _splice(self, earlier: "Layout", changes: dict[int, list[Part]]) -> None:
+        """Puts new parts in the place of old ones, and copies the rest in bulk."""
+        owners, rows = earlier.summary["owner"], earlier.summary.view(np.uint8).reshape(-1, SUMMARY.itemsize)
+        self.parts, pieces, boxes, done = [], [], [np.zeros((0, 2, 3))], 0
+        for key, parts in changes.items():
+            first, end, summary = bisect.bisect_left(owners, key), bisect.bisect_right(owners, key), _summary_of(parts)
+            self.parts += earlier.parts[done:first] + parts
+            pieces += [rows[done:first].ravel(), summary.view(np.uint8)]
+            boxes += [earlier.summary["box"][first:end], summary["box"]]
+            done = end
+        self.parts += earlier.parts[done:]
+        self.summary = np.concatenate([*pieces, rows[done:].ravel()]).view(SUMMARY)
+        self.changed_boxes = np.concatenate(boxes) if sum(map(len, boxes)) <= 4 * _FEW_CHANGES else None
 
     @functools.cached_property
     def tree(self) -> Array:
         return build_tree(self.summary["box"])
 
+    def touching(self, boxes: Array, *, once: bool = False) -> Array:
+        """The parts that touch any of some boxes. With `once`, a scan saves building the whole tree."""
+        if not len(boxes):
+            return np.zeros(0, np.int64)
+        if not once:
+            return items_touching(self.tree, boxes)
+        near = boxes_touching(
+            self.summary["box"], np.array([boxes[:, 0].min(axis=0) - 0.1, boxes[:, 1].max(axis=0) + 0.1])
+        )
+        found: Array = near[items_touching(build_tree(self.summary["box"][near]), boxes)]
+        return found
+
     @functools.cached_property
-    def chunks(self) -> list[Chunk]:
+    def _by_code(self) -> Array:
+        """Each part's code above its index, sorted."""
+        return np.sort(self.summary["code"] << 32 | np.arange(len(self.summary)))
+
+    @functools.cached_property
+    def chunks(self) -> dict[Square, range]:
         """A quadtree's leaves: small where the map is dense, large where it is open, and covering the whole world."""
-        cells = ((self.summary["box"].mean(axis=1)[:, ::2] - _ROOT_CORNER) // _SMALLEST_CHUNK).astype(np.int64)
-        for shift, mask in ((8, 0x00FF00FF), (4, 0x0F0F0F0F), (2, 0x33333333), (1, 0x55555555)):
-            cells = (cells | cells << shift) & mask
-        codes = cells[:, 0] | cells[:, 1] << 1
-        order = np.argsort(codes, kind="stable")
-        sorted_codes, weights = codes[order].tolist(), np.append(0, np.cumsum(self.summary["weight"][order]))
-
-        def leaves(code: int, level: int, x: float, z: float) -> Iterator[Chunk]:
-            first, end = bisect.bisect_left(sorted_codes, code), bisect.bisect_left(sorted_codes, code + 4**level)
+        weights = np.append(0, np.cumsum(self.summary["weight"][self._by_code & _INDEX_BITS]))
+        found, codes, corners = {}, np.zeros(1, np.int64), np.full((1, 2), _ROOT_CORNER)
+        for level in range(_LEVELS, -1, -1):
             size = _SMALLEST_CHUNK * 2**level
-            if level == 0 or weights[end] - weights[first] <= _HEAVIEST_CHUNK:
-                yield Chunk(x, z, size, np.sort(order[first:end]))
-                return
-            for child in range(4):
-                yield from leaves(
-                    code + child * 4 ** (level - 1), level - 1, x + child % 2 * size / 2, z + child // 2 * size / 2
-                )
+            first, end = (np.searchsorted(self._by_code, (codes + extra) << 32) for extra in (0, 4**level))
+            split = (weights[end] - weights[first] > _HEAVIEST_CHUNK) & (level > 0)
+            for (x, z), low, high in zip(corners[~split].tolist(), first[~split].tolist(), end[~split].tolist()):
+                found[Square(x, z, size)] = range(low, high)
+            codes = (codes[split, None] + np.arange(4) * (4**level // 4)).ravel()
+            corners = (corners[split, None] + _QUARTERS * size).reshape(-1, 2)
+        return found
 
-        return list(leaves(0, _LEVELS, _ROOT_CORNER, _ROOT_CORNER))
+    def members_of(self, square: Square) -> Array:
+        """The parts whose centres are in a chunk."""
+        span = self.chunks[square]
+        return np.sort(self._by_code[span.start : span.stop] & _INDEX_BITS)
 
     @functools.cached_property
     def tangible(self) -> Array:

@@ -42,6 +42,7 @@ SUMMARY = np.dtype(
         ("look", "S16"),  # A digest of all that decides how the part is drawn.
         ("shape", "S16"),  # A digest of its form and its collision alone.
         ("owner", "<i8"),
+        ("code", "<i8"),  # Its place in the quadtree, which the layout fills in.
         ("weight", "<i4"),
         ("hides", "u1"),
         ("solid", "?"),

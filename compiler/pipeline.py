@@ -8,17 +8,18 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
 from compiler.atlas import LayerSource, build_layer, plan_atlas
 from compiler.cache import StageCache
-from compiler.layout import Layout
+from compiler.layout import Layout, Square
 from compiler.navigation.stages import FAR, WalkChunk, build_walk_chunk, join_walk_chunks, walk_margin
 from compiler.surfaces import SurfaceChunk, build_surface_chunk, parts_that_matter
 from engine.arrays import Array, Vec
-from engine.geometry.boxtree import items_touching
+from engine.geometry.boxtree import boxes_touching
 from engine.kernels import source_digest
 from engine.navigation.graph import Graph
 from engine.package.level import Atlas, Contents, Level, Marker, Material, Pass, Scenery, SurfaceMesh
@@ -29,6 +30,7 @@ from library.storage.blobs import Blob
 
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, and how many of its jobs are done and in all. It may raise, to cancel."""
+_FEW_CHUNKS = 6
 _Job = tuple[bytes, Callable[[], Sequence[bytes]]]
 
 
@@ -40,6 +42,13 @@ class Preview:
     scenery: Scenery
     owners: tuple[Array, ...]
     """For each mesh, the id of each triangle's object."""
+
+
+class _Drawn(NamedTuple):
+    mesh: SurfaceMesh
+    owners: Array
+    reach: Array
+    """A box outside which nothing can hide its faces."""
 
 
 def _key(*inputs: object) -> bytes:
@@ -69,7 +78,7 @@ class Compiler:
         self.seconds: dict[str, float] = {}
         """The time spent in each stage since this was last cleared."""
         self._layout: Layout | None = None
-        self._meshes: dict[bytes, SurfaceMesh] = {}
+        self._drawn: dict[Square, _Drawn] = {}
         self._dressing: tuple[tuple[Role, ...], tuple[Material, ...], Atlas] | None = None
         self._graph: tuple[list[bytes], Graph] | None = None
 
@@ -98,6 +107,7 @@ class Compiler:
         if self._layout is None or self._layout.document is not document:
             with self.timed("parts"):
                 self._layout = Layout(document, self._layout, self._conceal)
+                self._forget_drawn(self._layout.changed_boxes)
         return self._layout
 
     def _materials(self, roles: tuple[Role, ...]) -> tuple[tuple[Material, ...], Atlas]:
@@ -117,22 +127,42 @@ class Compiler:
         with self.timed("atlas"):
             materials, atlas = self._materials(document.roles)
         with self.timed("meshes"):
-            memberships = [chunk.members for chunk in layout.chunks if len(chunk.members)]
-            jobs: list[_Job] = []
-            for members in memberships:
-                involved = parts_that_matter(layout, members)
-                key = _key(
-                    "surfaces", layout.summary["look"][involved].tobytes(), np.searchsorted(involved, members).tobytes()
-                )
-                jobs.append((key, partial(build_surface_chunk, layout, members, involved)))
-            chunks = [SurfaceChunk(*result) for result in self._run("meshes", jobs)]
-            self._meshes = {key: self._meshes.get(key) or chunk.mesh() for (key, _), chunk in zip(jobs, chunks)}
-            owners = [
-                layout.summary["owner"][members][np.frombuffer(chunk.sources, "<u4")]
-                for members, chunk in zip(memberships, chunks)
-            ]
-        meshes = tuple(self._meshes[key] for key, _ in jobs)
-        return Preview(layout, Scenery(meshes, materials, atlas, document.settings.sun), tuple(owners))
+            drawn = self._draw_chunks(layout).values()
+        scenery = Scenery(tuple(chunk.mesh for chunk in drawn), materials, atlas, document.settings.sun)
+        return Preview(layout, scenery, tuple(chunk.owners for chunk in drawn))
+
+    def _draw_chunks(self, layout: Layout) -> dict[Square, _Drawn]:
+        squares = [square for square, span in layout.chunks.items() if span]
+        stale = [square for square in squares if square not in self._drawn]
+        memberships, jobs = [layout.members_of(square) for square in stale], list[_Job]()
+        for members in memberships:
+            involved = parts_that_matter(layout, members, len(stale) <= _FEW_CHUNKS)
+            key = _key(
+                "surfaces", layout.summary["look"][involved].tobytes(), np.searchsorted(involved, members).tobytes()
+            )
+            jobs.append((key, partial(build_surface_chunk, layout, members, involved)))
+        for square, members, result in zip(stale, memberships, self._run("meshes", jobs)):
+            chunk, summary = SurfaceChunk(*result), layout.summary[members]
+            low, high = summary["box"][:, 0].min(axis=0) - 0.1, summary["box"][:, 1].max(axis=0) + 0.1
+            self._drawn[square] = _Drawn(
+                chunk.mesh(), summary["owner"][np.frombuffer(chunk.sources, "<u4")], np.array([low, high])
+            )
+        self._drawn = {square: self._drawn[square] for square in squares}
+        return self._drawn
+
+    def _forget_drawn(self, boxes: Array | None) -> None:
+        """Drops the chunks that a change in some boxes may show in, or all if it is not known where it was."""
+        if boxes is None:
+            self._drawn = {}
+            return
+        squares, reaches = (
+            list(self._drawn),
+            np.array([chunk.reach for chunk in self._drawn.values()]).reshape(-1, 2, 3),
+        )
+        columns = np.array([((x, -FAR, z), (x + size, FAR, z + size)) for x, z, size in squares]).reshape(-1, 2, 3)
+        for box in boxes:
+            for index in (*boxes_touching(reaches, box), *boxes_touching(columns, np.tile(box.mean(axis=0), (2, 1)))):
+                self._drawn.pop(squares[index], None)
 
     def graph(self, document: MapDocument) -> Graph:
         layout, profile = self.layout(document), document.settings.profile
@@ -147,7 +177,7 @@ class Compiler:
             margin, rules = walk_margin(profile), msgspec.json.encode(profile)
             for chunk in layout.chunks:
                 low, high = (chunk.x, -FAR, chunk.z), (chunk.x + chunk.size, FAR, chunk.z + chunk.size)
-                involved = items_touching(layout.tree, np.array([[np.subtract(low, margin), np.add(high, margin)]]))
+                involved = layout.touching(np.array([[np.subtract(low, margin), np.add(high, margin)]]))
                 if len(involved := involved[layout.tangible[involved]]):
                     key = _key("walk", low, high, rules, layout.summary["shape"][involved].tobytes())
                     jobs.append((key, partial(build, involved, low, high)))

@@ -8,7 +8,6 @@ from compiler.layout import Layout
 from compiler.parts import DRAWN_FACE, HIDES_NOTHING
 from compiler.visible_faces import TOUCH, Brushes, visible_polygons
 from engine.arrays import Array, fan_triangles, joined, starts_of
-from engine.geometry.boxtree import items_touching
 from engine.package.level import VERTEX, Pass, SurfaceMesh, surface_mesh
 
 
@@ -25,10 +24,10 @@ class SurfaceChunk(NamedTuple):
         )
 
 
-def parts_that_matter(layout: Layout, members: Array) -> Array:
-    """A chunk's members, and the brushes outside it that may hide their faces."""
+def parts_that_matter(layout: Layout, members: Array, few: bool) -> Array:
+    """A chunk's members, and the brushes outside it that may hide their faces. `few` says that few chunks will ask."""
     summary = layout.summary
-    near = items_touching(layout.tree, summary["box"][members[summary["is_brush"][members]]] + [[-TOUCH], [TOUCH]])
+    near = layout.touching(summary["box"][members[summary["is_brush"][members]]] + [[-TOUCH], [TOUCH]], once=few)
     return np.union1d(members, near[summary["hides"][near] != HIDES_NOTHING])
 
 

@@ -41,7 +41,8 @@ TRIANGLE_PLANES = 48
 
 _RADIUS_SHARE = 4
 _LONGEST_ARC = math.pi / 6
-_SAME_PLACE = 1e-6
+_SAME_PLACE = 5e-4
+"""Above the noise of single precision a few kilometres out, which would give an upright triangle a false side."""
 _CHORD_RECESS = 0.0005
 """Keeps the corner between two chords behind a flush wall, even with the sweep's margin around both."""
 

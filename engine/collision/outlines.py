@@ -5,7 +5,8 @@ import numpy as np
 from engine.arrays import Array, fan_triangles, starts_of
 from engine.collision.effects import SOLID
 from engine.collision.world import World
-from engine.geometry.polygons import MAX_CORNERS, copy_corners, face_of, is_thinner
+from engine.geometry.brushes import welded
+from engine.geometry.polygons import MAX_CORNERS, face_of, is_thinner
 from engine.kernels import kernel
 
 
@@ -15,9 +16,9 @@ def _outline(convexes: Array, planes: Array, counts: Array, corners: Array, poly
     for convex in convexes:
         for plane in range(convex.first + 0, convex.end + 0):
             count = face_of(planes, convex.first + 0, convex.end + 0, plane, polygon)
-            if not is_thinner(polygon, count, 1e-5) and written + count <= len(corners):  # A bevel only touches.
-                copy_corners(polygon, count, corners[written:])
-                counts[plane], written = count, written + count
+            if not is_thinner(polygon, count, 1e-5):  # A bevel only touches.
+                counts[plane] = welded(polygon, count, corners[written:])
+                written += counts[plane]
 
 
 def convex_polygons(world: World) -> tuple[Array, Array, Array]:

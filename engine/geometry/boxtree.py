@@ -122,3 +122,11 @@ def clusters(boxes: Array, most: int) -> list[Array]:
 def triangle_boxes(corners: Array) -> Array:
     a, b, c = corners.swapaxes(0, 1)
     return np.stack([np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)], axis=1)
+
+
+def boxes_touching(boxes: Array, box: Array) -> Array:
+    """The indices of the boxes that touch one, found without a tree."""
+    found = np.flatnonzero((boxes[:, 0, 0] <= box[1, 0]) & (boxes[:, 1, 0] >= box[0, 0]))
+    return np.compress(
+        np.maximum(boxes[found, 0] - box[1], box[0] - boxes[found, 1]).max(axis=1, initial=0) <= 0, found
+    )

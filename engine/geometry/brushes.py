@@ -53,7 +53,7 @@ def _void_repeats(planes: Array, first: int, end: int) -> None:
 
 
 @helper
-def _welded(polygon: Array, count: int, corners: Array) -> int:
+def welded(polygon: Array, count: int, corners: Array) -> int:
     """Copies a polygon, less corners that all but coincide, and rounds off the noise of clipping."""
     kept = 0
     for i in range(count):
@@ -92,7 +92,7 @@ def _build(
         _void_repeats(planes, first, end)
         for face in range(first, end):
             if length(row(planes, face)) > 0.5:
-                counts[face] = _welded(polygon, face_of(planes, first, end, face, polygon), corners[written:])
+                counts[face] = welded(polygon, face_of(planes, first, end, face, polygon), corners[written:])
                 written += counts[face]
         faults[brush] = _fault_of(planes, first, end, counts, corners[start:written], boxes[brush])
         if faults[brush] != SOUND:

@@ -7,6 +7,7 @@ from pytest import approx
 from compiler.cache import StageCache
 from compiler.pipeline import Compiler
 from engine.arrays import triangle_normals
+from engine.collision.outlines import solid_triangles
 from engine.match.spawns import start_points
 from engine.movement.profile import Profile
 from engine.package.codec import encode_level
@@ -16,7 +17,7 @@ from library.documents.objects import Role, Spawn
 from map_studio import edits
 from map_studio.edits import box
 from studio.starter import dojo
-from tests.support import compiled, document_of, each_corpus_level
+from tests.support import compiled, document_of, each_corpus_level, turned
 
 
 def package(document, compiler=None):
@@ -102,6 +103,19 @@ def test_an_incremental_build_equals_a_clean_one(steps):
             }[kind]()
         )
     assert package(history[-1], compiler) == package(history[-1])
+
+
+def test_a_change_that_uncovers_a_face_in_another_chunk_is_drawn():
+    document, (lid,) = edits.add(VILLAGE, box((-44, 0, -44), (44, 9, 44)))
+    compiler = Compiler()
+    covered = compiler.level(document).contents.triangles
+    moved = edits.move(document, [lid], (0, 20, 0))
+    assert compiler.level(moved).contents.triangles > 100 * covered
+    assert package(moved, compiler) == package(moved)
+
+
+def test_exported_collision_has_two_triangles_to_a_turned_boxs_face():
+    assert len(solid_triangles(Compiler().layout(document_of(turned(box((1, 0, -21), (2, 1, -20)), 37.3))).world)) == 12
 
 
 def test_an_edit_rebuilds_only_the_chunks_near_it():
