@@ -72,7 +72,9 @@ def one_edit() -> Iterator[Row]:
             np.median(laps, axis=0),
             (16, 100, 100, 500),
         ):
-            yield Row(f"one edit to {work}, {name}", value, "ms", target if name == "lqdm3" else None)
+            yield Row(
+                f"one edit to {work}, {name}", value, "ms", target if name == "lqdm3" or work == "drawable" else None
+            )
 
 
 def movement() -> Iterator[Row]:

@@ -4,6 +4,7 @@ What is drawn is compiled on a thread here, since that takes milliseconds and is
 checks, packages and reading files go to the worker process. A result for any revision but the current one is dropped.
 """
 
+import itertools
 import queue
 import threading
 from collections.abc import Callable
@@ -47,6 +48,7 @@ class Background:
         self._previewed = self._analysed = self._requested = -1
         self._restarts, self._closed, self._kernels_ready = 0, False, False
         self._loading: tuple[jobs.Load, Callable[[LoadedMap | str], None]] | None = None
+        self._tickets = itertools.count()
         self._package_takers: list[Callable[[bytes | None], None]] = []
         self._documents: queue.SimpleQueue[tuple[int, MapDocument] | None] = queue.SimpleQueue()
         self._previewer = threading.Thread(target=self._keep_previewing, name="preview", daemon=True)
@@ -68,9 +70,12 @@ class Background:
 
     def load(self, path: Path, textures: Path | None, take: Callable[[LoadedMap | str], None]) -> None:
         """Reads a map, and gives it or the reason for failure to `take`. A later load replaces this one."""
-        self._loading = jobs.Load(self._loading[0].ticket + 1 if self._loading else 0, path, textures), take
+        self._loading = jobs.Load(next(self._tickets), path, textures), take
         self._worker.send(self._loading[0])
         self._notify()
+
+    def cancel_load(self) -> None:
+        self._loading = None
 
     def package(self, take: Callable[[bytes | None], None]) -> None:
         """Gives `take` the package of whatever revision is current when one is finished, or None on failure."""

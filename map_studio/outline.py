@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from engine.arrays import Array, fan_triangles, outline_pairs
+from engine.arrays import Array, Vec, fan_triangles, outline_pairs
 from engine.errors import StudioError
 from engine.geometry.patches import tessellate
 from engine.render.figures import EFFECT_COLOURS
-from engine.render.sketch import Sketch, box_edges, box_triangles, coloured, polyline, together, triangle_edges
+from engine.render.sketch import Sketch, box_edges, coloured, polyline, together, triangle_edges
 from library.documents.bounds import box_of
 from library.documents.faces import solids_of
 from library.documents.map import MapDocument
@@ -54,13 +54,19 @@ def selection_outline(document: MapDocument, keys: Iterable[int]) -> tuple[Sketc
     return Sketch(together(faces), lines=False, culled=True), Sketch(together(edges), lines=True, through_walls=True)
 
 
-def handle_marks(handles: list[Array]) -> tuple[Sketch, ...]:
-    if not handles:
-        return ()
-    centres = np.array([corners.mean(axis=0) for corners in handles])
-    half = max(float(np.linalg.norm(np.ptp(centres, axis=0))) / 150, 0.03)
-    cubes = box_triangles(np.stack([centres - half, centres + half], axis=1))
-    return (Sketch(coloured(cubes, _HANDLE), lines=False, through_walls=True),)
+def turning_ring(pivot: Vec, axis: int, box: Array) -> Sketch:
+    """A ring with a tick for every 15°, and the axis that it turns about."""
+    radius, angles = (
+        0.5 + 1.2 * np.delete(np.abs(box - pivot).max(axis=0), axis).max(),
+        np.radians(np.arange(0, 361, 5)),
+    )
+    circle = np.roll(np.column_stack([0 * angles, np.cos(angles), np.sin(angles)]), axis, axis=1) * radius
+    lines = [
+        polyline(circle),
+        np.stack([circle[::3], circle[::3] * 1.07], axis=1),
+        np.outer((-1, 1), np.eye(3)[axis] * radius / 2)[None],
+    ]
+    return Sketch(coloured(np.concatenate(lines) + pivot, _HANDLE), lines=True, through_walls=True)
 
 
 def clip_preview(document: MapDocument, keys: Iterable[int], plane: Array, keep: Keep) -> tuple[Sketch, ...]:

@@ -16,12 +16,12 @@ from map_studio import arranging, edits
 _PLAIN_FIELDS = {
     "name": "Name",
     "solid": "Solid",
-    "seen": "Visible",
+    "seen": "Drawn in game",
     "two_sided": "Two-sided",
     "yaw": "Facing",
     "team": "Team",
     "strength": "Strength",
-    "hidden": "Hidden",
+    "hidden": "Hidden here",
     "locked": "Locked",
 }
 _CHOICES = {"team": ("", "red", "blue")}

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Iterable
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from compiler.pipeline import Preview
-from engine.arrays import Array
+from engine.arrays import Array, Vec, as_vec
 from engine.errors import StudioError
 from engine.render.sketch import Sketch
 from library.documents.bounds import bounds_of
 from library.documents.map import MapDocument
+from library.documents.objects import Point
 from library.project.open_map import OpenMap
 from map_studio import brush_edits
 from map_studio.edits import DEFAULT_ROLE
 from map_studio.markers import Markers
-from map_studio.outline import clip_preview, handle_marks, selection_outline
+from map_studio.outline import clip_preview, selection_outline
 from map_studio.shapes import Shape
 from map_studio.solids import handles_of
 from map_studio.wireframe import Wireframe
@@ -45,7 +47,9 @@ class Scene:
         self._markers, self._last_selection = Markers(), open_map.history.current
         open_map.listeners.append(self._remember_selection)
         self._sketches: tuple[object, tuple[Sketch, ...]] = (None, ())
-        self._repeatable: tuple[frozenset[int], list[Operation]] = (frozenset(), [])
+        self._repeatable = WeakKeyDictionary[MapDocument, tuple[frozenset[int], list[Operation]]]()
+        self._handles: tuple[object, list[Array]] = (None, [])
+        self.show_edges = False
 
     @property
     def markers(self) -> Markers:
@@ -73,8 +77,10 @@ class Scene:
         """The corners that move together, for each handle that the tool offers."""
         if self.tool not in ("vertex", "edge", "face"):
             return []
-        brushes = brush_edits.brushes_in(self.map.document, self.map.selection, 0)
-        return handles_of([brush.faces for brush in brushes.values()], self.tool)
+        if self._handles[0] != (state := (self.map.document, self.map.selection, self.tool)):
+            brushes = brush_edits.brushes_in(self.map.document, self.map.selection, 0)
+            self._handles = state, handles_of([brush.faces for brush in brushes.values()], self.tool)
+        return self._handles[1]
 
     def sketches(self) -> tuple[Sketch, ...]:
         """The selection, and what the tool shows of it."""
@@ -82,27 +88,39 @@ class Scene:
         state = document, selection, self.tool, self.clip_keeps, None if plane is None else plane.tobytes()
         if self._sketches[0] != state:
             clipping = clip_preview(document, selection, plane, self.clip_keeps) if plane is not None else ()
-            self._sketches = state, (*selection_outline(document, selection), *handle_marks(self.handles()), *clipping)
+            self._sketches = state, (*selection_outline(document, selection), *clipping)
         return self._sketches[1]
 
     def apply(self, label: str, operation: Operation, merge_key: object = None) -> None:
         """One undo step, which `repeat` can do again."""
         before = self.map.history.current
         self.map.edit(label, *outcome(operation, *before), merge_key)
-        earlier = self._repeatable[1] if self._repeatable[0] == before.selection else []
-        self._repeatable = self.map.selection, [*earlier, operation]
+        selection, earlier = self._repeatable.get(before.document, (None, []))
+        self._repeatable[self.map.document] = (
+            self.map.selection,
+            [*(earlier if selection == before.selection else []), operation],
+        )
 
     @property
     def can_repeat(self) -> bool:
-        return bool(self._repeatable[1] and self.map.selection)
+        return bool(self.map.selection) and self.map.document in self._repeatable
 
     def repeat(self) -> None:
-        """Does again all that was done since the selection was last chosen by hand."""
+        """Does again all that was done, and not undone, since the selection was last chosen by hand."""
         document, keys = self.map.history.current
-        for operation in self._repeatable[1]:
+        operations = self._repeatable[document][1]
+        for operation in operations:
             document, keys = outcome(operation, document, keys)
         self.map.edit("Repeat", document, keys)
-        self._repeatable = self.map.selection, self._repeatable[1]
+        self._repeatable[self.map.document] = self.map.selection, operations
+
+    def forget_map(self) -> None:
+        self._last_selection, self.tool, self.clip_plane = self.map.history.current, "select", None
+
+    def pivot(self) -> Vec:
+        """The middle of the selection. For brushes it is on the grid, so that a quarter turn leaves them on it."""
+        items, middle = [self.map.document.objects[key] for key in self.map.selection], self.reference_box.mean(axis=0)
+        return items[0].position if len(items) == 1 and isinstance(items[0], Point) else as_vec(self.snapped(middle))
 
     def use_tool(self, tool: Tool) -> None:
         """The tool in use goes back to selecting."""

@@ -27,6 +27,8 @@ class Shape:
     """Of an arch."""
     rise: float = 0.25
     """The most that one stair may climb."""
+    axis: int = 1
+    """What a cylinder or a cone stands along: 0, 1 and 2 for X, Y and Z."""
 
 
 def _prism(outline: Array, axis: int, length: float) -> Array:
@@ -86,6 +88,8 @@ def shape_brushes(shape: Shape, start: Vec, end: Vec, role: str = DEFAULT_ROLE) 
         raise StudioError(f"a shape is one of {', '.join(KINDS)}, with 3 to {_MOST_PIECES} sides and sizes above zero")
     extent = np.subtract(end, start)
     order = [2, 1, 0] if abs(extent[0]) > abs(extent[2]) else [0, 1, 2]
+    if shape.kind in ("cylinder", "cone"):
+        order = [[1, 0, 2], [0, 1, 2], [0, 2, 1]][shape.axis]
     origin, signs = np.array([start[0], min(start[1], end[1]), start[2]]), np.sign([extent[0], 1, extent[2]])
     brushes = []
     for corners in _FORMS[shape.kind](shape, np.abs(extent)[order]) if extent.all() else [np.zeros((1, 3))]:

@@ -13,6 +13,7 @@ from engine.render.sketch import Sketch
 from library.documents.bounds import bounds_of
 from library.documents.objects import Bookmark, Spawn
 from map_studio.flat_views import centred, grid_sketch
+from map_studio.outline import turning_ring
 from map_studio.picking import Pick, Ray, pick_marker, pick_surface, point_along
 from map_studio.scene import Scene
 
@@ -28,6 +29,11 @@ class Workspace:
     @property
     def is_flat(self) -> bool:
         return self.camera.span > 0
+
+    @property
+    def turning_axis(self) -> int:
+        """The vertical or, in a flat view, the line of sight."""
+        return int(np.abs(self.camera.axes[2]).argmax()) if self.is_flat else 1
 
     def ray(self, pixel: tuple[float, float]) -> Ray:
         return self.camera.ray(pixel, self.size)
@@ -89,13 +95,17 @@ class Workspace:
     def frame(self, size: Size, extras: Iterable[Sketch] = ()) -> Frame:
         scene, preview = self.scene, self.scene.latest_preview()
         markers = scene.markers.sketch(None if self.is_flat else self.camera.position)
+        if scene.tool == "rotate" and self.map.selection:
+            extras = [*extras, turning_ring(scene.pivot(), self.turning_axis, scene.reference_box)]
+        if scene.show_edges or self.is_flat:
+            extras = [*scene.wireframe.sketches(self.map.document.objects), *extras]
         if self.is_flat:
             grid = [grid_sketch(self.camera, self.size, scene.grid)] if scene.show_grid else []
             return Frame(
                 self.camera,
                 size,
                 None,
-                (*grid, *scene.wireframe.sketches(self.map.document.objects), markers, *scene.sketches()),
+                (*grid, *extras, markers, *scene.sketches()),
             )
         scenery = preview.scenery if preview else None
         return Frame(

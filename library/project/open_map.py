@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from engine.errors import StudioError
 from library.documents.history import History
 from library.documents.map import MapDocument
+from library.documents.objects import kind_of
 from library.project.map_files import LoadedMap, save_map
 from library.project.project import recovery_folder
 from library.project.recovery import Snapshots
@@ -45,7 +48,7 @@ class OpenMap:
     def reload(self, loaded: LoadedMap) -> None:
         """Takes the file's new contents as an undoable step."""
         self._saved = loaded
-        self.edit("Reload from disk", loaded.document)
+        self.replace("Reload from disk", loaded.document)
 
     def back_up_now(self) -> bool:
         """Whether there is now nothing that a crash would lose."""
@@ -99,10 +102,31 @@ class OpenMap:
             frozenset(key for key in (self.selection if selection is None else selection) if key in document.objects),
         )
 
+    def _require_unlocked(self, document: MapDocument) -> None:
+        objects = self.history.current.document.objects
+        for key, new in document.objects.changes_since(objects).items():
+            old = objects.get(key)
+            if (
+                old is not None
+                and old.locked
+                and (
+                    new is None
+                    or msgspec.structs.replace(new, locked=True, hidden=old.hidden, parent=old.parent) != old
+                )
+            ):
+                raise StudioError(f"{kind_of(old).lower()} #{key} is locked")
+
     def edit(
         self, label: str, document: MapDocument, selection: Iterable[int] | None = None, merge_key: object = None
     ) -> None:
-        """One undo step, unless nothing changed."""
+        """One undo step, unless nothing changed. It may not change a locked object."""
+        self._require_unlocked(document)
+        self.replace(label, document, selection, merge_key)
+
+    def replace(
+        self, label: str, document: MapDocument, selection: Iterable[int] | None = None, merge_key: object = None
+    ) -> None:
+        """Like `edit`, for a document that comes whole from elsewhere, which locks do not stop."""
         version, self._draft = self._version(document, selection), None
         if document.digest == self.history.current.document.digest:
             self.history.touch()
@@ -112,6 +136,8 @@ class OpenMap:
 
     def show_draft(self, document: MapDocument | None, selection: Iterable[int] | None = None) -> None:
         """Shows a drag in progress, outside the history. None takes it back."""
+        if document is not None:
+            self._require_unlocked(document)
         self._draft = None if document is None else self._version(document, selection)
         self.history.touch()
         self._notify()

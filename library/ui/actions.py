@@ -34,7 +34,7 @@ def finish_typing(window: QWidget) -> None:
 
 
 class ActionSet:
-    def __init__(self, window: QMainWindow, menus: Iterable[str], on_failure: Callable[[str], None]) -> None:
+    def __init__(self, window: QMainWindow, menus: Iterable[str], on_failure: Callable[[Action, str], None]) -> None:
         self._window, self._on_failure = window, on_failure
         self._menus = {name: window.menuBar().addMenu(name) for name in menus}
         self.actions: dict[str, Action] = {}
@@ -72,7 +72,7 @@ class ActionSet:
             if self.actions[action_id].enabled():
                 self.actions[action_id].run()
         except (StudioError, OSError) as error:
-            self._on_failure(explain(error))
+            self._on_failure(self.actions[action_id], explain(error))
         self.refresh()
 
     def refresh(self) -> None:

@@ -41,6 +41,7 @@ def ask_numbers(parent: QWidget, title: str, fields: Mapping[str, float]) -> lis
     """A number for each label, or None if the dialog is cancelled. A whole number stays whole."""
     dialog, button = QDialog(parent), QDialogButtonBox.StandardButton
     dialog.setWindowTitle(title)
+    dialog.setMinimumWidth(320)
     form, buttons = QFormLayout(dialog), QDialogButtonBox(button.Ok | button.Cancel)
     boxes = [
         QDoubleSpinBox(decimals=0 if isinstance(value, int) else 3, minimum=-1e5, maximum=1e5, value=value)

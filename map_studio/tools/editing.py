@@ -1,6 +1,7 @@
 """Drags that draw, move and turn. Each shows drafts as it goes, and makes one undo step."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -75,22 +76,32 @@ class Draw(Edit):
             self._cell[depth], self._size[depth] = low[depth], max(high[depth] - low[depth], scene.grid)
         elif abs(normal[1]) > 0.9999:  # A floor that is off the grid is still what the shape should stand on.
             self._cell[1] = round(pick.point[1] * 1024) / 1024 - scene.grid * (normal[1] < 0)
+        self._has_height = False
         self._within = np.clip(pick.point - self._cell, _NEAR_GRID, scene.grid - _NEAR_GRID)
         if not workspace.is_flat:
             self._within[1] = scene.grid / 2
 
     def amount(self, pointer: Pointer) -> Array:
-        grid = self.workspace.scene.grid
+        grid, self._has_height = self.workspace.scene.grid, self._has_height or pointer.alt
         return np.asarray(np.floor((self._within + self._handle.follow(pointer)) / grid) * grid)
 
     def operation(self, amount: Array) -> Operation:
         scene, backward = self.workspace.scene, self._size * (amount < 0)
         start, end = self._cell + backward, self._cell + amount + self._size - backward
+        if scene.shape.kind != "box" and not (self.workspace.is_flat or self._has_height):
+            plan = np.abs(end - start)[::2]  # One grid step tall, an arch or a flight of stairs would be no use.
+            end[1] = start[1] + max(
+                scene.snapped(plan.min() if scene.shape.kind in ("cylinder", "cone") else plan.max() / 2), scene.grid
+            )
         height = "" if self.workspace.is_flat else "Alt sets the height  ·  "
         sizes = " × ".join(f"{side:g}" for side in np.abs(end - start).round(4))
         self.status = f"{scene.shape.kind.capitalize()} {sizes}  ·  {height}Esc cancels"
-        brushes = shape_brushes(scene.shape, as_vec(start), as_vec(end), scene.role)
-        return lambda document, keys: edits.add(document, *brushes)
+        brushes = shape_brushes(
+            replace(scene.shape, axis=self.workspace.turning_axis), as_vec(start), as_vec(end), scene.role
+        )
+        if len(brushes) == 1:
+            return lambda document, keys: edits.add(document, *brushes)
+        return lambda document, keys: arranging.group(*edits.add(document, *brushes), scene.shape.kind.capitalize())
 
 
 class Move(Edit):
@@ -120,8 +131,7 @@ class Rotate(Edit):
 
     def __init__(self, workspace: Workspace, pointer: Pointer) -> None:
         super().__init__(workspace)
-        self._centre = workspace.scene.reference_box.mean(axis=0)
-        self._axis = int(np.abs(workspace.camera.axes[2]).argmax()) if workspace.is_flat else 1
+        self._centre, self._axis = np.array(workspace.scene.pivot()), workspace.turning_axis
         self._start = self._bearing(pointer)
 
     def _bearing(self, pointer: Pointer) -> float:

@@ -96,8 +96,12 @@ class EditActions:
                 enabled=selected,
                 within=self._panes,
             )
-        yield edit("turn-left", "Transform|", "Turn left 90°", partial(arranging.rotate, degrees=90), "Alt+Left")
-        yield edit("turn-right", "Transform", "Turn right 90°", partial(arranging.rotate, degrees=-90), "Alt+Right")
+        yield Action(
+            "turn-left", "Transform|", "Turn left 90°", partial(self._turn, 90), ("Alt+Left",), enabled=selected
+        )
+        yield Action(
+            "turn-right", "Transform", "Turn right 90°", partial(self._turn, -90), ("Alt+Right",), enabled=selected
+        )
         yield Action("rotate-by", "Transform", "Rotate by…", self._rotate_by, enabled=selected)
         yield Action("scale-by", "Transform", "Scale by…", self._scale_by, ("T",), enabled=selected)
         yield Action("flip", "Transform", "Flip left to right", self._flip, ("Ctrl+F",), enabled=selected)
@@ -170,6 +174,9 @@ class EditActions:
         if given := ask_numbers(self._panes, "Array", {"Copies": 3, "X apart": width, "Y apart": 0.0, "Z apart": 0.0}):
             self._scene.apply("Array", partial(arranging.array, copies=int(given[0]), offset=as_vec(given[1:])))
 
+    def _turn(self, degrees: float) -> None:
+        self._scene.apply("Turn", partial(arranging.rotate, degrees=degrees, about=self._scene.pivot()))
+
     def _rotate_by(self) -> None:
         if given := ask_numbers(
             self._panes, "Rotate by degrees", {"About Y (up)": 45.0, "About X": 0.0, "About Z": 0.0}
@@ -178,8 +185,10 @@ class EditActions:
             self._scene.apply("Rotate", partial(arranging.transform, linear=linear))
 
     def _scale_by(self) -> None:
-        if given := ask_numbers(self._panes, "Scale by factors", {"X": 1.0, "Y (up)": 1.0, "Z": 1.0}):
-            self._scene.apply("Scale", partial(arranging.transform, linear=np.diag(given), lock_textures=False))
+        if given := ask_numbers(self._panes, "Scale by factors", {"All": 1.0, "X": 1.0, "Y (up)": 1.0, "Z": 1.0}):
+            self._scene.apply(
+                "Scale", partial(arranging.transform, linear=np.diag(given[1:]) * given[0], lock_textures=False)
+            )
 
     def _flip(self) -> None:
         self._scene.apply("Flip", partial(arranging.flip, axis=int(np.abs(self._view_axes()[0]).argmax())))

@@ -35,8 +35,11 @@ _REBUILD_PAST = 300
 def _caption(key: int, item: MapObject) -> str:
     kind = f"{getattr(item, 'team', '')} {kind_of(item)}".strip().capitalize()
     plain = type(item).__name__ == kind_of(item)
-    marks = "  (hidden)" * item.hidden + "  (locked)" * item.locked
-    return printable(f"{item.name or (plain and next(iter(roles_of(item)), '')) or kind}  #{key}{marks}")
+    return printable(f"{item.name or (plain and next(iter(roles_of(item)), '')) or kind}  #{key}")
+
+
+def _picture(item: MapObject) -> str:
+    return "eye-off-outline" if item.hidden else "lock" if item.locked else _ICONS[kind_of(item)]
 
 
 def _shelf(item: MapObject) -> int | str:
@@ -77,6 +80,7 @@ class Outliner(QWidget):
             or key not in self._rows
             or self._rows[key].text() != _caption(key, item)
             or _shelf(self._objects[key]) != _shelf(item)
+            or _picture(self._objects[key]) != _picture(item)
         }
         regrouped = any(
             isinstance(item, Group) or isinstance(self._objects.get(key), Group) for key, item in changes.items()
@@ -93,7 +97,7 @@ class Outliner(QWidget):
         self._updating = False
 
     def _new_row(self, key: int, item: MapObject) -> QStandardItem:
-        row = self._rows[key] = QStandardItem(icon(_ICONS[kind_of(item)], DIM), _caption(key, item))
+        row = self._rows[key] = QStandardItem(icon(_picture(item), DIM), _caption(key, item))
         row.setData(key, _KEY)
         return row
 

@@ -149,6 +149,7 @@ class MapStudio:
                 (str(number),),
                 checked=self._is("grid", size),
             )
+        yield self._toggle("show_edges", "View", "Show brush edges in 3D", "F4", "cube-outline")
         yield self._toggle("show_unseen", "View", "Show clip, sky and triggers", "F6", "eye-off-outline")
         for name, key, picture in (("collision", "F7", "cube-scan"), ("navigation", "F8", "map-marker-path")):
             drawn = partial(self._overlays.__contains__, name)

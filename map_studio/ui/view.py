@@ -3,6 +3,7 @@
 import time
 from itertools import chain
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
@@ -96,7 +97,8 @@ class MapView(Viewport):
     def compose(self, size: Size) -> Frame:
         if self.walk:
             return self.walk.view.frame(self.walk.player, size)
-        return self.workspace.frame(size, chain.from_iterable(self._background.overlays.values()))
+        overlays = () if self.workspace.is_flat else self._background.overlays.values()
+        return self.workspace.frame(size, chain.from_iterable(overlays))
 
     def decorate(self, painter: QPainter) -> None:
         if self.walk:
@@ -112,6 +114,15 @@ class MapView(Viewport):
             painter.setPen(QColor(ACCENT))
             painter.setBrush(QColor(63, 143, 217, 50))
             painter.drawRect(QRectF(QPointF(*corners[0]), QPointF(*corners[1])))
+        if self.shown and (handles := self.workspace.scene.handles()):
+            pixels = self.shown.camera.pixels_of(
+                np.array([corners.mean(axis=0) for corners in handles]), self.view_size
+            )
+            painter.setPen(QColor(20, 20, 24))
+            painter.setBrush(QColor(255, 240, 90))
+            painter.drawRects(
+                [QRectF(x - 4, y - 4, 8, 8) for x, y in pixels[np.isfinite(pixels[:, 0])].round().tolist()]
+            )
         if self._title:
             paint_label(painter, self.rect().adjusted(14, 10, 0, 0), Qt.AlignmentFlag.AlignTop, self._title, 3)
 
@@ -144,6 +155,8 @@ class MapView(Viewport):
     def _map_changed(self) -> None:
         self.stop_walking()
         self.invalidate()
+        if self.underMouse() and not self._mouse.gesture:
+            self.update_hint()
 
     def _results_changed(self) -> None:
         background = self._background

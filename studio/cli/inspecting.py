@@ -101,7 +101,10 @@ def route(
     start: Annotated[str | None, typer.Option("--from", metavar="X,Y,Z")] = None,
     goal: Annotated[str | None, typer.Option("--to", metavar="X,Y,Z")] = None,
     moves: Annotated[
-        str, typer.Option(metavar="LIST", help="Only `walk` so far. It includes drops, pads, rings and teleporters.")
+        str,
+        typer.Option(
+            metavar="LIST", help="Only `walk` is searched so far. It includes drops, pads, rings and teleporters."
+        ),
     ] = "all",
     threads: Threads = None,
     no_cache: NoCache = False,
@@ -118,8 +121,6 @@ def route(
     wanted = {move.strip() for move in moves.split(",")}
     for move in sorted(wanted.difference(_MOVES)):
         raise StudioError(f"--moves: {move!r} is not one of {', '.join(_MOVES)}")
-    if wanted != {"walk"}:
-        raise StudioError(f"--moves {moves}: only routes on foot can be found so far. Pass --moves walk")
     if queries is not None and start is None and goal is None:
         ends = _read_queries(queries)
     elif queries is None and start is not None and goal is not None:
@@ -139,6 +140,9 @@ def route(
     built = time.perf_counter()
     routes = router.routes(np.array(ends))
     answered = time.perf_counter()
+    if wanted != {"walk"} and not all(found.reachable for found in routes):
+        cause = "a query has no route on foot, and other moves cannot be searched yet"
+        raise StudioError(f"--moves {moves}: {cause}. Pass --moves walk")
     answers: list[dict[str, Any]] = [
         {
             "reachable": True,

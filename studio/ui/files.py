@@ -141,7 +141,7 @@ class Files:
             return
         # With the digest that the file had then, saving asks first if it has changed since.
         self._show(LoadedMap(self._map.document if same_map else MapDocument(), orphan.source, orphan.file_digest))
-        self._map.edit("Recover unsaved work", document)
+        self._map.replace("Recover unsaved work", document)
         self._on_open()
         if self._map.back_up_now():
             orphan.discard()
@@ -209,6 +209,7 @@ class Files:
 
     def _new_map(self) -> None:
         if self.may_drop():
+            self._background.cancel_load()
             self._show(LoadedMap(MapDocument()))
 
     def _choose_map(self) -> None:

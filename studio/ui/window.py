@@ -55,7 +55,7 @@ class StudioWindow(QMainWindow):
             self, "Map Studio", self.studio.panes, [*self.studio.docks(), Dock("History", self.history, "lower right")]
         )
         self.commands = ActionSet(
-            self, ("File", "Edit", "Select", "Transform", "Brush", "View", "Play", "Window"), self.report
+            self, ("File", "Edit", "Select", "Transform", "Brush", "View", "Play", "Window"), self._action_failed
         )
         self.command_palette = CommandPalette(self, self.commands)
         for actions in (self.files.actions(), self._own_actions(), self.studio.actions(), self.docks.actions()):
@@ -91,6 +91,13 @@ class StudioWindow(QMainWindow):
     def report(self, message: str) -> None:
         self.studio.view.stop_walking()
         report(self, message[:1].upper() + message[1:])
+
+    def _action_failed(self, action: Action, reason: str) -> None:
+        """A refused edit has lost nothing, and need not interrupt."""
+        if action.menu.startswith("File"):
+            self.report(reason)
+        else:
+            self.tell(f"{action.title.rstrip('…')}: {reason}.")
 
     def open(self, path: Path, textures: Path | None = None, *, starting: bool = False) -> None:
         try:
@@ -137,6 +144,7 @@ class StudioWindow(QMainWindow):
 
     def _map_opened(self) -> None:
         self.background.forget_results()
+        self.studio.scene.forget_map()
         self.studio.show_start()
         self.studio.view.update_hint()
 

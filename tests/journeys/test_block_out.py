@@ -48,7 +48,10 @@ def test_a_two_sided_arena_is_built_in_four_panes_saved_and_walked(mapper, tmp_p
     mapper.keys("Escape")
     command("draw stairs")
     drag(top, (6.5, 0, 3.5), (11.5, 0, 6.5))
-    assert (len(mapper.map.selection), selected()) == (8, [[6, 1, 3], [12, 3, 7]])
+    assert (len(mapper.map.document.with_descendants(mapper.map.selection)), selected()) == (
+        1 + 8,
+        [[6, 1, 3], [12, 3, 7]],
+    )
     mapper.keys("Escape")
     point(top, (10, 0, -4))
     mapper.keys("p", "ctrl+a")

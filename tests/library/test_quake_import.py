@@ -285,6 +285,7 @@ def test_a_push_lands_where_it_does_under_quakes_gravity(keys, reach, peak):
         (entity("worldspawn", "{\nbrushDef3\n{\n}\n}\n"), "line 4: 'brushDef3'"),
         (entity("worldspawn").encode("utf-16").decode("latin-1"), "UTF-16"),
         ("", "no entities"),
+        pytest.param("{" + "{ ( }" * 200_001 + "}", "200,001 brushes is past the limit", id="too many"),
     ],
 )
 def test_bad_input_is_refused_by_name(text, cause):

@@ -215,7 +215,7 @@ def test_the_clip_tool_cuts_only_on_request(desk):
 def test_the_rotate_tool_snaps_to_15_degrees_about_the_vertical(desk):
     desk.map.select([SPAWN])
     desk.workspace.scene.use_tool("rotate")
-    desk.drag(desk.at((-2, 0.9, -5)), desk.at((-3, 0.9, -7.2)))
+    desk.drag(desk.at((-2, 0, -5)), desk.at((-3, 0, -7.2)))
     assert desk.map.document.objects[SPAWN].yaw == 45
 
 
@@ -232,7 +232,7 @@ def test_a_flat_view_picks_the_smallest_and_draws_at_the_last_selections_depth(d
     desk.drag(desk.at((3, 0, -3)))
     assert desk.map.selection == {CRATE}
     desk.drag(desk.at((3.2, 0, 3.8)), desk.at((2.2, 0, -1.8)))
-    assert (desk.selected_box(), len(desk.map.selection)) == ([[2, 0, -2], [3.5, 2, 4]], 4)
+    assert (desk.selected_box(), len(desk.map.document.objects)) == ([[2, 0, -2], [3.5, 2, 4]], 3 + 1 + 4)
 
 
 def test_a_flat_view_moves_in_its_plane_pushes_an_outline_and_zooms_about_the_pointer(desk):
@@ -244,3 +244,35 @@ def test_a_flat_view_moves_in_its_plane_pushes_an_outline_and_zooms_about_the_po
     pointer = desk.at((7, 4, 0))
     zoom(desk.workspace, pointer, 3)
     assert (desk.at((7, 4, 0)).pixel, desk.workspace.camera.span) == (approx(pointer.pixel), approx(40 * 0.8**3))
+
+
+def test_a_locked_object_is_not_changed_through_its_group_and_can_be_unlocked(desk):
+    grouped, groups = arranging.group(arranging.set_flag(YARD, [CRATE], "locked", True), [CRATE, SPAWN])
+    desk.map.edit("Group", grouped)
+    for changed in (edits.move(grouped, groups, (0, 1, 0)), edits.delete(grouped, groups)):
+        with pytest.raises(StudioError, match="brush #2 is locked"):
+            desk.map.edit("Change", changed)
+    desk.map.edit("Unlock", arranging.set_flag(grouped, groups, "locked", False))
+    assert desk.labels() == ["Group", "Unlock"]
+
+
+def test_repeat_leaves_out_what_was_undone(desk):
+    scene = desk.workspace.scene
+    desk.map.select([CRATE])
+    scene.apply("Copy", lambda document, keys: arranging.duplicate(document, keys, (3, 0, 0)))
+    scene.apply("Lift", lambda document, keys: edits.move(document, keys, (0, 5, 0)))
+    desk.map.undo()
+    scene.repeat()
+    assert desk.selected_box() == [[8, 0, -4], [10, 2, -2]]
+
+
+def test_a_quarter_turn_about_the_pivot_stays_on_the_grid(desk):
+    desk.map.edit("Add", *edits.add(YARD, edits.box((0, 0, 0), (4.5, 1, 3))))
+    turned = arranging.rotate(desk.map.document, desk.map.selection, 90, about=desk.workspace.scene.pivot())
+    assert not (bounds_of(turned, desk.map.selection) % 0.5).any()
+
+
+def test_a_shape_drawn_without_a_height_gets_a_useful_one(desk):
+    desk.workspace.scene.shape = Shape("arch")
+    desk.drag(desk.at((-3.9, 0, 2.1)), desk.at((3.9, 0, 2.9)))
+    assert desk.selected_box() == [[-4, 0, 2], [4, 4, 3]]

@@ -106,7 +106,7 @@ def test_validate_exits_1_on_errors_and_compile_goes_on(tmp_path):
         (["import", ROOM, "--project", "."], "not a project"),
         (["new", "."], "not an empty folder"),
         (["route", ROOM, "--queries", "notes.txt", "--moves", "walk"], "notes.txt, line 1"),
-        (["route", ROOM, "--from=0,0,0", "--to=1,0,0", "--moves", "walk,leap"], "only routes on foot"),
+        (["route", ROOM, "--from=0,0,0", "--to=0,7,0", "--moves", "walk,leap"], "other moves cannot be searched"),
         (["render", ROOM, "-o", "a.png", "--eye=1,nan,2"], "--eye"),
         (["render", "old.sfpak", "-o", "a.png"], "old.sfpak: it is damaged"),
         (["playtest", "old.sfpak", "--headless"], "old.sfpak: it is damaged"),

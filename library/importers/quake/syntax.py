@@ -20,6 +20,7 @@ _GAP = r"(?:\s+|//[^\r\n]*|;[^\r\n]*|/\*[\s\S]*?\*/)*+"
 _GROUP = r"\(([^(){}]*)\)\s*"
 _NAME = r'("[^"\r\n]*"|\S+)'
 _SKIP = re.compile(_GAP)
+_BRUSH_START = re.compile(rf"\{{(?={_GAP}\()")
 _WORD = re.compile(r"[A-Za-z]\w*")
 _FACE = re.compile(rf"{_GAP}{_GROUP * 3}(?:\(\s*{_GROUP * 2}\)\s*)?{_NAME}([-+.\deE\[\]\s]*+)")
 _AFTER_FACE = ("(", "}", "/", ";", "")
@@ -63,7 +64,10 @@ class MapFile:
         self._numbers: list[str] = []
         self._face_places: list[int] = []
         self._tables: list[Array] = []
-        self._brush_count = 0
+        try:  # Counted first, since parsing that many brushes takes seconds.
+            limits.require_at_most(len(_BRUSH_START.findall(text)), limits.BRUSHES, "brushes")
+        except StudioError as error:
+            raise file_error(self._source, error) from error
         end = len(text.rstrip("\0\x1a \r\n"))  # Old editors pad a file.
         while self._peek() and self._at < end:
             self._read_entity()
@@ -144,9 +148,7 @@ class MapFile:
             else:
                 self._unexpected("a face or '}'")
         self._at += 1
-        self._brush_count += 1
         try:
-            limits.require_at_most(self._brush_count, limits.BRUSHES, "brushes")
             limits.require_at_most(len(self.textures) - first, limits.BRUSH_FACES, "faces in one brush")
         except StudioError as error:
             self.refuse(error, start)
