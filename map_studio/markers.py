@@ -2,14 +2,25 @@
 
 import numpy as np
 
-from engine.arrays import Array, Vec
-from engine.render.figures import figures
-from engine.render.sketch import Sketch
+from engine.arrays import Array, Vec, unit
+from engine.collision.effects import RING
+from engine.render.figures import EFFECT_COLOURS, figures
+from engine.render.sketch import Sketch, coloured, lathe, together
 from library.documents.bounds import box_of
 from library.documents.objects import Point, Rings
 from library.documents.table import ObjectTable
 
 _CLOSE = 0.3
+
+
+def _hoops(chain: Rings) -> Array:
+    """A band around each centre, across the chain."""
+    centres = np.array(chain.centres)
+    along = unit(np.gradient(centres, axis=0) + 1e-9)
+    across = unit(np.cross(along, (1e-3, 1, 0)))
+    band = lathe([(0.9, -0.06), (1, 0), (0.9, 0.06), (0.9, -0.06)], 24) * chain.radius
+    turned = np.einsum("tcj,rjk->rtck", band, np.stack([across, along, np.cross(across, along)], axis=1))
+    return coloured((turned + centres[:, None, None]).reshape(-1, 3, 3), EFFECT_COLOURS[RING])
 
 
 class Markers:
@@ -51,6 +62,7 @@ class Markers:
             entries = (
                 (type(item).__name__.lower(), getattr(item, "team", ""), item.position, item.yaw) for item in shown
             )
+            hoops = [_hoops(item) for item in self.items.values() if isinstance(item, Rings)]
             self._sketches = {key: sketch for key, sketch in self._sketches.items() if not key}
-            self._sketches[hidden] = Sketch(figures(entries), lines=False, solid=True)
+            self._sketches[hidden] = Sketch(together([figures(entries), *hoops]), lines=False, solid=True)
         return self._sketches[hidden]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from engine.arrays import as_vec
@@ -21,6 +22,8 @@ _PLAIN_FIELDS = {
     "yaw": "Facing",
     "team": "Team",
     "strength": "Strength",
+    "radius": "Radius",
+    "speed": "Speed",
     "hidden": "Hidden here",
     "locked": "Locked",
 }
@@ -46,6 +49,12 @@ def _of_map(document: MapDocument) -> Iterator[Property]:
     yield Property(
         "Sun height", sun.elevation, lambda rise: document.with_settings(sun=edits.with_field(sun, "elevation", rise))
     )
+    for name, value in msgspec.structs.asdict(document.settings.profile).items():
+        yield Property(name.replace("_", " ").capitalize(), float(value), partial(_with_movement, document, name))
+
+
+def _with_movement(document: MapDocument, name: str, value: float) -> MapDocument:
+    return document.with_settings(profile=edits.with_field(document.settings.profile, name, value))
 
 
 def properties_of(document: MapDocument, selection: frozenset[int]) -> Iterator[Property]:

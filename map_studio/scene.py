@@ -24,7 +24,7 @@ from map_studio.wireframe import Wireframe
 
 GRID_SIZES = tuple(2.0**power for power in range(-5, 4))
 
-Tool = Literal["select", "clip", "vertex", "edge", "face", "rotate"]
+Tool = Literal["select", "clip", "vertex", "edge", "face", "rotate", "aim"]
 Operation = Callable[[MapDocument, frozenset[int]], MapDocument | tuple[MapDocument, Iterable[int]]]
 """An edit of whatever is selected. It may also say what is selected afterwards."""
 

@@ -3,6 +3,7 @@
 import math
 
 from library.documents.objects import Group
+from map_studio.tools.aiming import Aim
 from map_studio.tools.editing import Draw, Move, Rotate
 from map_studio.tools.gesture import Button, Gesture, Pointer
 from map_studio.tools.reshaping import MoveCorners, PlaceClip, PushFace, face_under, handle_under
@@ -13,6 +14,7 @@ from map_studio.workspace import Workspace
 _DRAG_PIXELS = 4
 _TOOL_HINTS = {
     "clip": "Drag a line across the selection  ·  green is kept, and Ctrl+Enter changes side  ·  Enter cuts",
+    "aim": "Drag to where the selected pad or teleporter should lead",
     "rotate": "Drag around the selection to turn it",
     **dict.fromkeys(("vertex", "edge", "face"), "Drag a yellow handle, Alt for height"),
 }
@@ -49,6 +51,8 @@ class Mouse:
     def _drag_from(self, start: Pointer) -> Gesture:
         workspace, tool, ray = self._workspace, self._scene.tool, self._workspace.ray(start.pixel)
         if tool != "select" and workspace.map.selection:
+            if tool == "aim":
+                return Aim(workspace)
             if tool in ("clip", "rotate"):
                 return PlaceClip(workspace, start) if tool == "clip" else Rotate(workspace, start)
             corners = handle_under(workspace, start)

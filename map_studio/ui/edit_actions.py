@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from engine.arrays import Array, as_vec
 from engine.errors import StudioError
 from library.documents.bounds import bounds_of
-from library.documents.objects import Group, MapObject, Spawn, describe, kind_of, roles_of
+from library.documents.objects import Group, MapObject, describe, kind_of, roles_of
 from library.ui.actions import Action
 from library.ui.dialogs import ask_numbers
 from map_studio import arranging, brush_edits, clipboard, edits
@@ -51,7 +51,6 @@ class EditActions:
         yield edit("duplicate", "Edit", "Duplicate", arranging.duplicate, "Ctrl+D")
         yield Action("array", "Edit", "Array…", self._array, enabled=selected)
         yield Action("delete", "Edit", "Delete", self._delete, ("Del", "Backspace"), "trash-can-outline", selected)
-        yield Action("add-spawn", "Edit|", "Add spawn", self._add_spawn, ("P",), "account-plus-outline")
         yield edit("group", "Edit|", "Group", arranging.group, "Ctrl+G")
         yield edit("ungroup", "Edit", "Ungroup", arranging.ungroup, "Ctrl+Shift+G")
         for flag, verb, undoing, key in (("hidden", "Hide", "Show all", "H"), ("locked", "Lock", "Unlock all", "L")):
@@ -208,17 +207,6 @@ class EditActions:
             "Drop to the floor",
             edits.move(self._map.document, self._map.selection, (0, round(max(heights), 4) - low[1], 0)),
         )
-
-    def _add_spawn(self) -> None:
-        """On the surface under the pointer, facing the way the camera does."""
-        view = self._panes.active
-        found = view.workspace.place_under(view.workspace.ray(view.pointer_pixel))
-        off_wall = (found.normal[1] < 0.7) * (0.5 + self._scene.grid / 2)
-        clear = found.point + np.multiply(found.normal, (1, 0, 1)) * off_wall
-        x, y, z = self._scene.snapped(clear) if abs(found.normal[1]) in (0, 1) else clear.round(3)
-        height = round(found.point[1], 3) if found.normal[1] else y
-        spawn = Spawn(as_vec((x, height, z)), float(round(view.workspace.camera.yaw / 15) * 15 % 360))
-        self._map.edit("Add spawn", *edits.add(self._map.document, spawn))
 
     def _set_flag(self, verb: str, flag: str) -> None:
         self._map.edit(

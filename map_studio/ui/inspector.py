@@ -59,8 +59,8 @@ class Inspector(QScrollArea):
         self.setWidget(page)
         column = QVBoxLayout(page)
         column.addWidget(self._heading)
-        column.addLayout(self._form)
         column.addWidget(self._complaint)
+        column.addLayout(self._form)
         column.addWidget(self._keys)
         column.addStretch()
         # Later, so that an editor is never deleted from inside its own signal.

@@ -17,6 +17,7 @@ from map_studio import edits
 from map_studio.scene import GRID_SIZES, Scene, Tool
 from map_studio.shapes import KINDS
 from map_studio.ui.edit_actions import EditActions
+from map_studio.ui.gameplay_actions import GameplayActions
 from map_studio.ui.inspector import Inspector
 from map_studio.ui.outliner import Outliner
 from map_studio.ui.panes import Panes
@@ -30,6 +31,7 @@ _TOOLS: dict[Tool, tuple[str, str]] = {
     "edge": ("E", "vector-line"),
     "face": ("F", "vector-square"),
     "rotate": ("R", "rotate-left"),
+    "aim": ("J", "target"),
 }
 _PANE_TITLES = ("One pane", "Two panes", "Three panes", "Four panes")
 
@@ -60,6 +62,7 @@ class MapStudio:
     def actions(self) -> Iterator[Action]:
         yield from self._tool_actions()
         yield from EditActions(self.scene, self.panes).actions()
+        yield from GameplayActions(self.scene, self.panes).actions()
         yield from self._view_actions()
         yield Action(
             "walk", "Play", "Walk", self._toggle_walk, ("G",), "run", checked=lambda: self.view.walk is not None

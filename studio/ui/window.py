@@ -26,7 +26,7 @@ _TOOLBAR = (
     ("open", "save"),
     ("undo", "redo"),
     ("add-spawn", "delete", "frame"),
-    ("clip", "vertex", "edge", "face", "rotate", "subtract"),
+    ("clip", "vertex", "edge", "face", "rotate", "aim", "subtract"),
     ("show-grid", "show-unseen", "collision", "navigation"),
     ("walk", "playtest", "stop"),
 )
@@ -55,7 +55,9 @@ class StudioWindow(QMainWindow):
             self, "Map Studio", self.studio.panes, [*self.studio.docks(), Dock("History", self.history, "lower right")]
         )
         self.commands = ActionSet(
-            self, ("File", "Edit", "Select", "Transform", "Brush", "View", "Play", "Window"), self._action_failed
+            self,
+            ("File", "Edit", "Select", "Transform", "Brush", "Gameplay", "View", "Play", "Window"),
+            self._action_failed,
         )
         self.command_palette = CommandPalette(self, self.commands)
         for actions in (self.files.actions(), self._own_actions(), self.studio.actions(), self.docks.actions()):

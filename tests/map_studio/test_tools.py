@@ -7,13 +7,13 @@ from pytest import approx
 from compiler.pipeline import Compiler
 from engine.errors import StudioError
 from engine.movement.controls import Controls
-from engine.movement.state import position_of
+from engine.movement.state import Event, position_of
 from engine.render.camera import Camera
 from library.documents.bounds import bounds_of
-from library.documents.objects import Group, Role, Spawn
+from library.documents.objects import Group, Role, Spawn, kind_of
 from library.project.map_files import LoadedMap
 from library.project.open_map import OpenMap
-from map_studio import arranging, edits
+from map_studio import arranging, edits, gameplay
 from map_studio.flat_views import flat_cameras
 from map_studio.properties import properties_of
 from map_studio.scene import Scene
@@ -23,7 +23,7 @@ from map_studio.tools.mouse import Mouse
 from map_studio.tools.viewing import zoom
 from map_studio.walk import Walk
 from map_studio.workspace import Workspace
-from tests.support import document_of
+from tests.support import Run, document_of, hold
 
 GROUND, CRATE, SPAWN = 1, 2, 3
 YARD = document_of(
@@ -276,3 +276,40 @@ def test_a_shape_drawn_without_a_height_gets_a_useful_one(desk):
     desk.workspace.scene.shape = Shape("arch")
     desk.drag(desk.at((-3.9, 0, 2.1)), desk.at((3.9, 0, 2.9)))
     assert desk.selected_box() == [[-4, 0, 2], [4, 4, 3]]
+
+
+def test_a_pad_made_from_a_box_and_aimed_by_dragging_lands_a_player_there(desk):
+    document, keys = edits.add(YARD, edits.box((-6, 0, 4), (-4, 0.25, 6)))
+    desk.map.edit("Pad", gameplay.set_purpose(document, keys, "launch pad"), keys)
+    desk.workspace.scene.use_tool("aim")
+    desk.drag(desk.at((0, 0, 0)), desk.at((3.1, 2, -2.9)))
+    run = Run(desk.map.document, (-5, 0, 5), hold(300))
+    assert run.positions[run.when(Event.LAND)[0]] == approx((3, 2, -3), abs=0.1)
+
+
+def test_a_brush_can_be_made_into_each_kind_of_volume_and_back():
+    document = YARD
+    for purpose, kind in (
+        ("kill volume", "Kill volume"),
+        ("teleporter", "Teleporter"),
+        ("clip", "Brush"),
+        ("solid", "Brush"),
+    ):
+        document = gameplay.set_purpose(document, [CRATE], purpose)
+        assert kind_of(document.objects[CRATE]) == kind
+    assert document.digest == YARD.digest
+
+
+def test_rings_join_the_selected_chain_and_are_drawn_and_picked(desk):
+    document, keys = gameplay.add_ring(YARD, [], (0, 6, -30), (0, 6, 0))
+    desk.map.edit("Ring", *gameplay.add_ring(document, keys, (9, 6, -60), (0, 0, 0)))
+    assert desk.map.document.objects[keys[0]].centres == ((0, 6, 0), (0, 6, -30), (9, 6, -60))
+    assert desk.workspace.pick(desk.workspace.ray(desk.at((0, 6, 0)).pixel)).key == keys[0]
+    assert desk.workspace.scene.markers.sketch(None).vertices["position"][:, 2].min() < -59
+
+
+def test_the_movement_profile_is_edited_within_its_ranges():
+    run_speed = next(entry for entry in properties_of(YARD, frozenset()) if entry.label == "Run speed")
+    assert run_speed.apply(13.0).settings.profile.run_speed == 13
+    with pytest.raises(StudioError, match="run speed"):
+        run_speed.apply(-1.0)
