@@ -1,6 +1,7 @@
 """Host and client over real QUIC on loopback, and the logic of each against a lossy link."""
 
 import random
+import re
 import time
 from contextlib import ExitStack
 
@@ -73,8 +74,7 @@ def test_a_stranger_is_refused_with_the_reason(change, reason):
         session = net.join(**change)
         net.run_until(lambda: session.ended)
         assert net.server.match.players == {}
-        with pytest.raises(StudioError, match=reason):
-            raise StudioError(session.ended)
+        assert re.search(reason, session.ended)
 
 
 def test_a_malformed_message_drops_only_its_sender():

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from engine.ui.application import application
 from library.ui.theme import apply_theme
+from studio.starter import create_starter_project
 from studio.ui.window import StudioWindow
 
 
@@ -21,6 +22,11 @@ def qapp(display):
     app.setQuitOnLastWindowClosed(False)
     apply_theme(app)
     return app
+
+
+@pytest.fixture
+def dojo(tmp_path):
+    return create_starter_project(tmp_path / "project").maps()[0]
 
 
 class Mapper:

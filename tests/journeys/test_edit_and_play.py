@@ -10,13 +10,7 @@ from pytest import approx
 from engine.movement.state import GROUNDED, position_of
 from library.documents.bounds import bounds_of
 from library.documents.objects import Spawn
-from studio.starter import create_starter_project
 from tests.support import CORPUS, ROOM, is_running, needs_corpus
-
-
-@pytest.fixture
-def dojo(tmp_path):
-    return create_starter_project(tmp_path / "project").maps()[0]
 
 
 def test_this_build_of_qt_does_not_lose_references_to_none(qapp):

@@ -4,18 +4,11 @@ import subprocess
 import sys
 
 import psutil
-import pytest
 
 from library.documents.objects import Spawn
 from library.project.map_files import load_map, save_map
 from map_studio import edits
-from studio.starter import create_starter_project
 from tests.support import CASES, ROOM, is_running, wait_for
-
-
-@pytest.fixture
-def dojo(tmp_path):
-    return create_starter_project(tmp_path / "project").maps()[0]
 
 
 def delete_roof(mapper):
