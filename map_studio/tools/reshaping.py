@@ -18,16 +18,11 @@ _EDGE_PIXELS = 60
 _MOST_BRUSHES_SEARCHED = 200
 
 
-def _pixels(workspace: Workspace, points: Array) -> Array:
-    """Points behind the camera are infinitely far from the pointer."""
-    return workspace.camera.pixels_of(points, workspace.size)
-
-
 def handle_under(workspace: Workspace, pointer: Pointer) -> Array | None:
     """The corners of the handle at the pointer. In a flat view, those of every handle in line with it."""
     handles = workspace.scene.handles()
     centres = np.array([corners.mean(axis=0) for corners in handles]).reshape(-1, 3)
-    gaps = np.linalg.norm(_pixels(workspace, centres) - pointer.pixel, axis=1)
+    gaps = np.linalg.norm(workspace.camera.pixels_of(centres, workspace.size) - pointer.pixel, axis=1)
     if not (gaps < _HANDLE_PIXELS).any():
         return None
     return np.concatenate(
@@ -53,7 +48,7 @@ def face_under(workspace: Workspace, pointer: Pointer) -> Pick | None:
                 continue
             along = np.linspace(polygon, np.roll(polygon, -1, axis=0), 33)[1:-1].reshape(-1, 3)
             points = along + (polygon.mean(axis=0) - along) * 0.01  # Of two faces on one edge, the nearer wins.
-            gaps = np.linalg.norm(_pixels(workspace, points) - pointer.pixel, axis=1)
+            gaps = np.linalg.norm(workspace.camera.pixels_of(points, workspace.size) - pointer.pixel, axis=1)
             if gaps.min() < least:
                 nearest, least = Pick(key, 0.0, as_vec(points[gaps.argmin()]), as_vec(normal)), gaps.min()
     return nearest
