@@ -14,6 +14,7 @@ from engine.kernels import kernel_folder
 GROUPS = (
     window.start_up,
     window.latency,
+    window.large_maps,
     pipeline.import_and_compile,
     pipeline.one_edit,
     pipeline.movement,

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.arrays import Array, fan_triangles, starts_of
 from engine.render.sketch import box_triangles
+from library.documents.faces import moved_faces
 from library.documents.map import MapDocument
 from library.documents.meshes import MeshData, mesh_blob
 from library.documents.objects import Brush, Mesh
@@ -22,9 +23,11 @@ def side_by_side(document: MapDocument, copies: int) -> MapDocument:
     """A map's brushes, several times over."""
     brushes = [msgspec.structs.replace(brush, parent=0) for _, brush in document.of_kind(Brush)]
     shifted = [
-        msgspec.structs.replace(brush, faces=brush.faces.moved((copy % 4 * 320.0, 0.0, copy // 4 * 320.0)))
+        msgspec.structs.replace(brush, faces=faces)
         for copy in range(1, copies)
-        for brush in brushes
+        for brush, faces in zip(
+            brushes, moved_faces([own.faces for own in brushes], (copy % 4 * 320, 0, copy // 4 * 320))
+        )
     ]
     return edits.add(document, *shifted)[0]
 

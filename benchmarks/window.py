@@ -9,15 +9,19 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
+import numpy as np
 import psutil
 from PySide6.QtCore import QEventLoop, QTimer
 
-from benchmarks.inputs import corpus_map
+from benchmarks.inputs import corpus_map, side_by_side
 from benchmarks.report import Row, seconds
 from engine.ui.application import application
 from library.documents.objects import Brush
+from library.project.map_files import LoadedMap, load_map
 from library.ui.theme import apply_theme
 from map_studio import edits
+from map_studio.tools.gesture import Pointer
+from map_studio.tools.mouse import Mouse
 from studio.ui.window import StudioWindow
 
 _SFSTUDIO = [sys.executable, "-P", "-m", "studio"]
@@ -72,6 +76,59 @@ def _until(condition: Callable[[], object]) -> None:
     timer.timeout.connect(lambda: loop.quit() if condition() else None)
     timer.start()
     loop.exec()
+
+
+def _longest_stall(work: Callable[[], object], done: Callable[[], object]) -> float:
+    """The longest that the window goes without handling events, from some work until it has all been drawn."""
+    beats = [time.perf_counter()]
+    work()
+    _until(lambda: beats.append(time.perf_counter()) or done())  # type: ignore[func-returns-value]
+    return float(np.diff(beats).max())
+
+
+def large_maps() -> Iterator[Row]:
+    apply_theme(application())
+    window, level = StudioWindow(), load_map(corpus_map("lq_e1m5")).document
+    window.show()
+    open_map, studio, background = window.map, window.studio, window.background
+
+    def drawn() -> bool:
+        return background.preview_is_current and studio.view.settled
+
+    def checked() -> bool:
+        return drawn() and background.problems_are_current
+
+    for copies in (1, 10):
+        name = f"lq_e1m5 × {copies}"
+        open_map.open(LoadedMap(side_by_side(level, copies)))
+        _until(checked)
+        studio.show_start()
+        mouse, pointer = Mouse(studio.workspace), Pointer((studio.view.width() / 2, studio.view.height() * 0.9))
+
+        def settled(work: Callable[[], object], repeats: int = 5) -> float:
+            """The window's own share, the inspector and the outliner included."""
+            times = []
+            for _ in range(repeats):
+                _until(checked)
+                times.append(seconds(lambda: (work(), studio.scene.sketches(), application().processEvents()), 1))
+            return 1000 * statistics.median(times)
+
+        def click(mouse: Mouse = mouse, pointer: Pointer = pointer) -> None:
+            open_map.select(())
+            mouse.press("left", pointer)
+            mouse.release("left")
+
+        def nudge() -> None:
+            open_map.edit("Move", edits.move(open_map.document, open_map.selection, (0.5, 0, 0)))
+
+        yield Row(f"{name}: pick one brush", settled(click), "ms", 16)
+        yield Row(f"{name}: move it", settled(nudge), "ms", 16)
+        yield Row(f"{name}: undo that", settled(open_map.undo), "ms", 16)
+        for title, action in (("select all", "select-all"), ("move all", "nudge-up"), ("undo that too", "undo")):
+            _until(checked)
+            stall = _longest_stall(partial(window.commands.run, action), drawn)
+            yield Row(f"{name}: {title}, longest stall", 1000 * stall, "ms")
+    window.shut_down()
 
 
 def latency() -> Iterator[Row]:

@@ -69,3 +69,11 @@ def build_layer(source: LayerSource, side: int) -> bytes:
     encoded = io.BytesIO()
     _resized(image, side).save(encoded, "PNG", compress_level=1)
     return encoded.getvalue()
+
+
+def role_picture(role: Role, side: int) -> Image.Image:
+    """One repeat, tinted."""
+    (material,), (source,), _ = plan_atlas([role])
+    pixels = np.array(Image.open(io.BytesIO(build_layer(source, side))))
+    pixels[..., :3] = np.searchsorted(_MIDPOINTS, _TO_LINEAR[pixels[..., :3]] * material.tint)
+    return Image.fromarray(pixels)

@@ -5,7 +5,7 @@ join the parts that they need.
 """
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,8 +19,9 @@ from engine.geometry.brushes import polyhedra_of
 from engine.geometry.patches import tessellate
 from engine.package.level import VERTEX, Pass
 from library.documents.faces import face_table, faces_through, solids_of
+from library.documents.instances import expanded
 from library.documents.meshes import MeshData, mesh_data
-from library.documents.objects import Brush, Kill, Launch, MapObject, Mesh, Patch, Rings, Teleport
+from library.documents.objects import AnyEffect, Brush, Instance, Kill, Launch, MapObject, Mesh, Patch, Rings, Teleport
 
 HIDES_NOTHING, HIDES_LIQUID, HIDES_ALL = range(3)
 
@@ -80,8 +81,8 @@ def _runs(table: Array, starts: Array) -> list[bytes]:
     return [data[first * size : end * size] for first, end in pairwise(starts.tolist())]
 
 
-def _effect_row(effect: Kill | Launch | Teleport | None) -> bytes:
-    if effect is None:
+def _effect_row(effect: AnyEffect | None) -> bytes:
+    if not isinstance(effect, Kill | Launch | Teleport):
         return b""
     row = np.zeros(1, EFFECT)
     row["kind"] = {Kill: KILL, Launch: LAUNCH, Teleport: TELEPORT}[type(effect)]
@@ -90,8 +91,8 @@ def _effect_row(effect: Kill | Launch | Teleport | None) -> bytes:
     return row.tobytes()
 
 
-def _brush_parts(brushes: Mapping[int, Brush], styles: Styles) -> list[Part]:
-    items = list(brushes.values())
+def _brush_parts(owners: Sequence[int], items: Sequence[Brush], styles: Styles) -> list[Part]:
+    effects = [_effect_row(brush.effect) for brush in items]
     table, solids = face_table([brush.faces for brush in items]), solids_of([brush.faces for brush in items])
     face_counts, firsts = np.diff(solids.face_starts), solids.face_starts[:-1]
     drawn = np.zeros(len(table), DRAWN_FACE)
@@ -111,16 +112,16 @@ def _brush_parts(brushes: Mapping[int, Brush], styles: Styles) -> list[Part]:
     summary = np.zeros(len(items), SUMMARY)
     summary["box"], summary["owner"], summary["weight"], summary["is_brush"] = (
         solids.boxes,
-        list(brushes),
+        owners,
         3 * face_counts,
         True,
     )
     summary["hides"] = np.select([has[Pass.LIQUID], has[Pass.OPAQUE] & ~has[Pass.CUTOUT]], [HIDES_LIQUID, HIDES_ALL])
-    summary["volume"] = [brush.effect is not None for brush in items]
-    summary["solid"] = np.array([brush.solid for brush in items]) & ~summary["volume"]
+    summary["volume"] = list(map(bool, effects))
+    summary["solid"] = [brush.solid and brush.effect is None for brush in items]
 
     faces, corners = _runs(drawn, solids.face_starts), _runs(solids.corners, solids.corner_starts[solids.face_starts])
-    planes, effects = _runs(*bevel_brushes(solids)), [_effect_row(brush.effect) for brush in items]
+    planes = _runs(*bevel_brushes(solids))
     summary["look"] = [_digest(own) for own in faces]
     summary["shape"] = [_digest(*own, bytes([brush.solid])) for *own, brush in zip(planes, effects, items)]
     return [Part(*own) for own in zip(_runs(summary, np.arange(len(items) + 1)), faces, corners, planes, effects)]
@@ -180,26 +181,38 @@ def _mesh_parts(owner: int, mesh: MeshData, styles: Array, solid: bool, two_side
     return parts
 
 
+def _other_parts(owner: int, item: Patch | Mesh | Rings, styles: Styles) -> list[Part]:
+    if isinstance(item, Rings):
+        return _ring_parts(owner, item)
+    if isinstance(item, Patch):
+        positions, normals, uvs, triangles = tessellate(np.array(item.controls, float))
+        mesh = MeshData(positions, normals, uvs, triangles, np.zeros(len(triangles), np.int64))
+        role, drawn_in = styles[item.role]
+        return _mesh_parts(owner, mesh, np.array([(role, drawn_in if item.seen else Pass.UNSEEN)]), item.solid)
+    mesh = mesh_data(item.blob)
+    mesh = mesh._replace(positions=mesh.positions + np.array(item.position))
+    return _mesh_parts(owner, mesh, np.array([styles[role] for role in item.roles]), item.solid, item.two_sided)
+
+
 def parts_of(objects: Mapping[int, MapObject], styles: Styles, conceal: bool) -> dict[int, list[Part]]:
     """With `conceal`, objects that are hidden in the editor are unseen."""
     if conceal and (hidden := {key: item for key, item in objects.items() if item.hidden}):
         unseen = {role: (index, Pass.UNSEEN) for role, (index, _) in styles.items()}
         shown = {key: item for key, item in objects.items() if not item.hidden}
         return parts_of(shown, styles, False) | parts_of(hidden, unseen, False)
-    brushes = {key: item for key, item in objects.items() if isinstance(item, Brush)}
-    parts = {key: [part] for key, part in zip(brushes, _brush_parts(brushes, styles))} if brushes else {}
-    for key, item in objects.items():
-        if isinstance(item, Patch):
-            positions, normals, uvs, triangles = tessellate(np.array(item.controls, float))
-            mesh = MeshData(positions, normals, uvs, triangles, np.zeros(len(triangles), np.int64))
-            role, drawn_in = styles[item.role]
-            parts[key] = _mesh_parts(key, mesh, np.array([(role, drawn_in if item.seen else Pass.UNSEEN)]), item.solid)
-        elif isinstance(item, Mesh):
-            mesh = mesh_data(item.blob)
-            mesh = mesh._replace(positions=mesh.positions + np.array(item.position))
-            parts[key] = _mesh_parts(
-                key, mesh, np.array([styles[role] for role in item.roles]), item.solid, item.two_sided
-            )
-        elif isinstance(item, Rings):
-            parts[key] = _ring_parts(key, item)
+    owned = [
+        (key, own)
+        for key, item in objects.items()
+        for own in (expanded(item) if isinstance(item, Instance) else [item])
+    ]
+    owners, brushes = (
+        [key for key, item in owned if type(item) is Brush],
+        [item for _, item in owned if type(item) is Brush],
+    )
+    parts: dict[int, list[Part]] = {}
+    for key, part in zip(owners, _brush_parts(owners, brushes, styles) if brushes else ()):
+        parts.setdefault(key, []).append(part)
+    for key, item in owned:
+        if isinstance(item, Patch | Mesh | Rings):
+            parts.setdefault(key, []).extend(_other_parts(key, item, styles))
     return parts

@@ -16,16 +16,17 @@ import numpy as np
 from compiler.atlas import LayerSource, build_layer, plan_atlas
 from compiler.cache import StageCache
 from compiler.layout import Layout, Square
+from compiler.markers import markers_of, zones_of
 from compiler.navigation.stages import FAR, WalkChunk, build_walk_chunk, join_walk_chunks, walk_margin
 from compiler.surfaces import SurfaceChunk, build_surface_chunk, parts_that_matter
 from engine.arrays import Array, Vec
 from engine.geometry.boxtree import boxes_touching
 from engine.kernels import source_digest
 from engine.navigation.graph import Graph
-from engine.package.level import Atlas, Contents, Level, Marker, Material, Pass, Scenery, SurfaceMesh
+from engine.package.level import Atlas, Contents, Level, Material, Pass, Scenery, SurfaceMesh
 from library.documents.map import MapDocument
 from library.documents.meshes import mesh_data
-from library.documents.objects import Armor, Brush, Flag, Mesh, Patch, Role, Spawn, roles_of
+from library.documents.objects import Brush, Instance, Mesh, Patch, Role, roles_of
 from library.storage.blobs import Blob
 
 Progress = Callable[[str, int, int], None]
@@ -190,7 +191,12 @@ class Compiler:
     def level(self, document: MapDocument) -> Level:
         preview, graph, settings = self.preview(document), self.graph(document), document.settings
         markers = tuple(markers_of(document).values())
-        rules = msgspec.json.encode([settings.profile, sorted(map(msgspec.json.encode, markers))])
+        rules = msgspec.json.encode(
+            [
+                settings.profile,
+                sorted(msgspec.json.encode(msgspec.structs.replace(marker, name="")) for marker in markers),
+            ]
+        )
         geometry_hash = preview.layout.geometry_hash
         fingerprint = hashlib.sha256(geometry_hash.encode() + rules).hexdigest()
         return Level(
@@ -203,27 +209,15 @@ class Compiler:
             geometry_hash,
             fingerprint,
             contents_of(preview),
+            zones_of(document),
         )
 
 
 def contents_of(preview: Preview) -> Contents:
-    items = list(preview.layout.document.objects.values())
+    placed = list(preview.layout.document.objects.values())
+    items = placed + [own for item in placed if isinstance(item, Instance) for own in item.asset.contents.objects]
     triangles = sum(int(mesh.pass_starts[Pass.UNSEEN]) for mesh in preview.scenery.meshes)
     triangles -= sum(len(mesh_data(item.blob).triangles) for item in items if isinstance(item, Mesh) and item.two_sided)
-    roles = sorted(
-        role.encode(errors="replace").decode() for role in {role for item in items for role in roles_of(item)}
-    )
+    roles = {role.encode(errors="replace").decode() for role in {role for item in placed for role in roles_of(item)}}
     kinds = [type(item) for item in items]
-    return Contents(kinds.count(Brush), kinds.count(Patch), triangles, tuple(roles))
-
-
-def markers_of(document: MapDocument) -> dict[int, Marker]:
-    markers = {}
-    for key, item in document.objects.items():
-        if isinstance(item, Spawn | Flag):
-            markers[key] = Marker("spawn" if isinstance(item, Spawn) else "flag", item.position, item.yaw, item.team)
-        elif isinstance(item, Armor):
-            markers[key] = Marker("armor", item.position, item.yaw)
-    return msgspec.convert(
-        msgspec.to_builtins(markers), dict[int, Marker]
-    )  # Whole numbers become floats, as on loading.
+    return Contents(kinds.count(Brush), kinds.count(Patch), triangles, tuple(sorted(roles)))

@@ -54,11 +54,9 @@ class Worker:
 
     def _load(self, job: jobs.Load) -> LoadedMap | str:
         try:
-            loaded = load_map(job.path, job.textures)
-            _ = loaded.document.digest  # Worked out here, it travels with the document and spares the window.
+            return load_map(job.path, job.textures)
         except Exception as error:
             return _reported(error)
-        return loaded
 
     def _progress(self, stage: str, done: int, total: int) -> None:
         if not self._parent.inbox.empty():

@@ -8,14 +8,14 @@ import numpy as np
 from engine.arrays import Array, Vec, as_vec
 from engine.errors import StudioError
 from library.documents.bounds import bounds_of
-from library.documents.map import MapDocument
-from library.documents.objects import Flag, Group, MapObject, Spawn
+from library.documents.map import MapDocument, Symmetry
+from library.documents.objects import Dependency, Group, MapObject
+from library.documents.transforms import Transform, rotation
 from map_studio import edits
-from map_studio.transforms import Transform, rotation
+from map_studio.symmetry import Opposite
 
 Result = tuple[MapDocument, list[int]]
 
-_OTHER_TEAM = {"red": "blue", "blue": "red", "": ""}
 _MOST_COPIES = 1000
 
 
@@ -37,14 +37,21 @@ def transform(
 
 
 def rotate(
-    document: MapDocument, keys: Iterable[int], degrees: float, axis: int = 1, about: Vec | None = None
+    document: MapDocument,
+    keys: Iterable[int],
+    degrees: float,
+    axis: int = 1,
+    about: Vec | None = None,
+    lock_textures: bool = True,
 ) -> MapDocument:
     """Axes are 0, 1 and 2 for X, Y and Z. About Y, a positive angle turns to the left."""
-    return transform(document, keys, rotation(axis, degrees), about)
+    return transform(document, keys, rotation(axis, degrees), about, lock_textures)
 
 
-def flip(document: MapDocument, keys: Iterable[int], axis: int, about: Vec | None = None) -> MapDocument:
-    return transform(document, keys, np.diag(1.0 - 2 * (np.arange(3) == axis)), about)
+def flip(
+    document: MapDocument, keys: Iterable[int], axis: int, about: Vec | None = None, lock_textures: bool = True
+) -> MapDocument:
+    return transform(document, keys, np.diag(1.0 - 2 * (np.arange(3) == axis)), about, lock_textures)
 
 
 def scale_to(document: MapDocument, keys: Iterable[int], size: Vec) -> MapDocument:
@@ -68,13 +75,22 @@ def insert(document: MapDocument, items: Mapping[int, MapObject], outer_parent: 
         new_id[key]: new_id.get(item.parent, item.parent if outer_parent is None else outer_parent)
         for key, item in items.items()
     }
-    changes = {key: msgspec.structs.replace(document.objects[key], parent=parent) for key, parent in parents.items()}
+    changes = {
+        key: msgspec.structs.replace(item, parent=parents[key], twin=min(item.twin, 0))
+        for key, item in document.objects.some(ids).items()
+    }
+    for key, item in changes.items():
+        if isinstance(item, Dependency):
+            kept = item.settlement if outer_parent is None else 0
+            changes[key] = msgspec.structs.replace(item, settlement=new_id.get(item.settlement, kept))
     return document.updated(changes), [new_id[key] for key, item in items.items() if item.parent not in items]
 
 
-def duplicate(document: MapDocument, keys: Iterable[int], offset: Vec = (0.0, 0.0, 0.0)) -> Result:
+def duplicate(
+    document: MapDocument, keys: Iterable[int], offset: Vec = (0.0, 0.0, 0.0), lock_textures: bool = True
+) -> Result:
     document, copies = insert(document, {key: document.objects[key] for key in sorted(document.with_descendants(keys))})
-    return edits.move(document, copies, offset), copies
+    return edits.move(document, copies, offset, lock_textures), copies
 
 
 def array(document: MapDocument, keys: Iterable[int], copies: int, offset: Vec) -> Result:
@@ -90,28 +106,23 @@ def array(document: MapDocument, keys: Iterable[int], copies: int, offset: Vec) 
 
 def opposite_copy(document: MapDocument, keys: Iterable[int], mirror_axis: int | None = None) -> Result:
     """A copy for the other team: mirrored across the origin along an axis or, with None, turned half way round it."""
+    if mirror_axis not in (None, 0, 2):
+        raise StudioError("the other team's half is mirrored along X or Z")
     document, copies = duplicate(document, keys)
-    origin = (0.0, 0.0, 0.0)
-    document = (
-        rotate(document, copies, 180, 1, origin) if mirror_axis is None else flip(document, copies, mirror_axis, origin)
+    opposite = Opposite(
+        document, Symmetry("turn" if mirror_axis is None else "mirror-z" if mirror_axis else "mirror-x")
     )
-    teamed = {
-        key: item
-        for key in document.with_descendants(copies)
-        if isinstance(item := document.objects[key], Spawn | Flag)
-    }
-    return document.updated(
-        {key: msgspec.structs.replace(item, team=_OTHER_TEAM[item.team]) for key, item in teamed.items()}
-    ), copies
+    items = document.objects.some(document.with_descendants(copies))
+    return edits.replace_objects(document, {key: opposite(item) for key, item in items.items()}), copies
 
 
-def _outermost(document: MapDocument, keys: Iterable[int]) -> list[int]:
+def outermost(document: MapDocument, keys: Iterable[int]) -> list[int]:
     inside = document.with_descendants(keys)
     return sorted(key for key in inside if document.objects[key].parent not in inside)
 
 
 def group(document: MapDocument, keys: Iterable[int], name: str = "") -> Result:
-    if not (members := _outermost(document, keys)):
+    if not (members := outermost(document, keys)):
         raise StudioError("select something to group first")
     parents = {document.objects[key].parent for key in members}
     document, ids = edits.add(document, Group(name=name, parent=parents.pop() if len(parents) == 1 else 0))
@@ -119,7 +130,7 @@ def group(document: MapDocument, keys: Iterable[int], name: str = "") -> Result:
 
 
 def ungroup(document: MapDocument, keys: Iterable[int]) -> Result:
-    groups = {key: item for key in _outermost(document, keys) if isinstance(item := document.objects[key], Group)}
+    groups = {key: item for key in outermost(document, keys) if isinstance(item := document.objects[key], Group)}
     if not groups:
         raise StudioError("select a group first")
     freed = {

@@ -11,8 +11,7 @@ from engine.errors import StudioError
 from library.documents.faces import Faces, solids_of
 from library.documents.map import MapDocument
 from library.documents.objects import Brush
-from map_studio import edits
-from map_studio.solids import (
+from library.documents.solids import (
     TOLERANCE,
     bounded_by,
     corners_of,
@@ -25,15 +24,16 @@ from map_studio.solids import (
     some_of,
     with_points,
 )
+from map_studio import edits
+from map_studio.symmetry import half_space, twin_of
 
 Keep = Literal["behind", "front", "both"]
 Result = tuple[MapDocument, list[int]]
 
 
 def brushes_in(document: MapDocument, keys: Iterable[int], at_least: int = 1) -> dict[int, Brush]:
-    brushes = {
-        key: item for key in sorted(document.with_descendants(keys)) if isinstance(item := document.objects[key], Brush)
-    }
+    items = document.objects.some(sorted(document.with_descendants(keys)))
+    brushes = {key: item for key, item in items.items() if isinstance(item, Brush)}
     if len(brushes) < at_least:
         raise StudioError("select a brush first" if at_least == 1 else f"select at least {at_least} brushes first")
     return brushes
@@ -89,9 +89,12 @@ def extrude_faces(document: MapDocument, faces: Iterable[tuple[int, int]], dista
 
 
 def move_corners(document: MapDocument, keys: Iterable[int], corners: Array, offset: Vec) -> MapDocument:
-    """Moves the brushes' corners that are at the given places. Faces fold or merge as a convex solid needs."""
-    changes = {}
-    for key, brush in brushes_in(document, keys).items():
+    """Moves the brushes' corners that are at the given places. Faces fold or merge as a convex solid needs.
+
+    Rings and patches' control points at those places move too.
+    """
+    changes, keys = {}, list(keys)
+    for key, brush in brushes_in(document, keys, 0).items():
         points = corners_of(brush.faces)
         moving = np.abs(points[:, None] - np.reshape(corners, (-1, 3))).max(axis=2).min(axis=1) < 10 * TOLERANCE
         if not moving.any():
@@ -102,7 +105,7 @@ def move_corners(document: MapDocument, keys: Iterable[int], corners: Array, off
         if np.abs(points[moving][:, None] - corners_of(new)).max(axis=2).min(axis=1).max() > 10 * TOLERANCE:
             raise StudioError("the corner would be inside the brush, which must stay convex")
         changes[key] = [new]
-    return _rebuilt(document, changes)[0]
+    return edits.move_controls(_rebuilt(document, changes)[0], keys, corners, offset)
 
 
 def clip(document: MapDocument, keys: Iterable[int], plane: Array, keep: Keep = "behind") -> Result:
@@ -135,10 +138,15 @@ def touching(document: MapDocument, keys: Iterable[int], gap: float) -> list[int
 
 def subtract(document: MapDocument, keys: Iterable[int]) -> Result:
     """Cuts the given brushes out of every brush that they overlap, and removes them. Volumes are left whole."""
-    cutters, pieces = brushes_in(document, keys), {}
+    chosen, pieces, symmetry = brushes_in(document, keys), {}, document.settings.symmetry
+    cutters = brushes_in(document, [*chosen, *(twin_of(document.objects, key) for key in chosen)])
     for key, brush in brushes_in(document, touching(document, cutters, -TOLERANCE), 0).items():
-        if brush.effect is None:
-            pieces[key] = [brush.faces]
+        twin = twin_of(document.objects, key)
+        if brush.effect is None and twin not in pieces:  # A twin follows, and so does half of what is on the middle.
+            half = (
+                symmetry and twin == key and bounded_by(brush.faces, dressed_like(half_space(symmetry), [brush.faces]))
+            )
+            pieces[key] = [half or brush.faces]
             for cutter in cutters.values():
                 pieces[key] = [piece for faces in pieces[key] for piece in outside(faces, cutter.faces)]
     if not pieces:

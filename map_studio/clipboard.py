@@ -55,7 +55,4 @@ def decode(own: bytes, text: str) -> MapDocument:
 
 def paste(document: MapDocument, part: MapDocument) -> Result:
     """Roles that the document already has stay as they are."""
-    known = {role.name for role in document.roles}
-    return insert(
-        document.with_roles(role for role in part.roles if role.name not in known), dict(part.objects), outer_parent=0
-    )
+    return insert(document.with_missing_roles(part.roles), dict(part.objects.items()), outer_parent=0)

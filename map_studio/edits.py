@@ -3,6 +3,7 @@
 An edit that cannot be made raises StudioError, and since documents are values, changes nothing.
 """
 
+import functools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -10,12 +11,24 @@ import msgspec
 import numpy as np
 
 from engine import limits
-from engine.arrays import Vec, as_vec
+from engine.arrays import Array, Vec, as_vec
 from engine.errors import StudioError
-from library.documents.faces import Faces, box_faces
+from library.documents.faces import box_faces, moved_faces
 from library.documents.map import MapDocument
 from library.documents.meshes import require_in_range
-from library.documents.objects import Brush, Launch, MapObject, Mesh, Patch, Point, Rings, Teleport
+from library.documents.objects import (
+    Brush,
+    Group,
+    Instance,
+    MapObject,
+    Mesh,
+    Patch,
+    Point,
+    Rings,
+    Settlement,
+    roles_of,
+    with_roles_renamed,
+)
 from library.documents.soundness import UnsoundError, as_stored, require_sound_objects
 
 DEFAULT_ROLE = "greybox"
@@ -49,7 +62,10 @@ def box(corner: Vec, opposite: Vec, role: str = DEFAULT_ROLE) -> Brush:
 
 def delete(document: MapDocument, keys: Iterable[int]) -> MapDocument:
     """A group goes with all that it holds."""
-    return document.updated(dict.fromkeys(document.with_descendants(keys)))
+    doomed = document.objects.some(document.with_descendants(keys))
+    linked = document.objects.items() if any(type(item) is Settlement for item in doomed.values()) else ()
+    unlinked = {key: _replace(item, settlement=0) for key, item in linked if getattr(item, "settlement", 0) in doomed}
+    return document.updated({**unlinked, **dict.fromkeys(doomed)})
 
 
 def replace_objects(document: MapDocument, changes: Mapping[int, MapObject]) -> MapDocument:
@@ -62,44 +78,61 @@ def _moved(item: MapObject, offset: Vec) -> MapObject:
         return (*as_vec((x + offset[0], y + offset[1], z + offset[2])), *rest)
 
     match item:
-        case Brush():
-            return _replace(item, faces=item.faces.moved(offset))
+        case Group() if item.unpacked:
+            return _replace(item, unpacked=_replace(item.unpacked, position=shifted(item.unpacked.position)))
         case Patch():
             return _replace(item, controls=tuple(tuple(map(shifted, row)) for row in item.controls))
         case Rings():
             return _replace(item, centres=tuple(map(shifted, item.centres)))
-        case Point() | Mesh():
+        case Point() | Mesh() | Instance():
             return _replace(item, position=shifted(item.position))
     return item
 
 
-def move(document: MapDocument, keys: Iterable[int], offset: Vec) -> MapDocument:
-    """Textures move with their brushes. A pad or a teleporter keeps its target."""
+def move(document: MapDocument, keys: Iterable[int], offset: Vec, lock_textures: bool = True) -> MapDocument:
+    """A pad or a teleporter keeps its target."""
     require_in_range(np.divide(offset, 2))
-    return replace_objects(
-        document, {key: _moved(document.objects[key], as_vec(offset)) for key in document.with_descendants(keys)}
+    items, offset = document.objects.some(document.with_descendants(keys)), as_vec(offset)
+    brushes = {key: item for key, item in items.items() if type(item) is Brush}
+    changes = {key: _moved(item, offset) for key, item in items.items() if key not in brushes}
+    faces = moved_faces([brush.faces for brush in brushes.values()], offset, lock_textures)
+    changes.update((key, _replace(brush, faces=own)) for (key, brush), own in zip(brushes.items(), faces))
+    return replace_objects(document, changes)
+
+
+def move_controls(document: MapDocument, keys: Iterable[int], places: Array, offset: Vec) -> MapDocument:
+    """Moves the rings and the patches' control points that are at the given places."""
+    changes: dict[int, MapObject] = {}
+    for key, item in document.objects.some(document.with_descendants(keys)).items():
+        if isinstance(item, Rings | Patch):
+            field = "centres" if isinstance(item, Rings) else "controls"
+            values = np.array(getattr(item, field))
+            gaps = np.abs(values[..., None, :3] - np.reshape(places, (-1, 3))).max(axis=-1).min(axis=-1)
+            values[gaps < 1e-3, :3] += offset
+            changes[key] = _replace(item, **{field: values.tolist()})
+    return replace_objects(document, changes)
+
+
+def set_role(document: MapDocument, keys: Iterable[int], role: str, only: str | None = None) -> MapDocument:
+    """Gives a role to every face of the objects, or only to those that have another."""
+    if not role.strip():
+        raise StudioError("a role needs a name")
+    return document.updated(
+        {
+            key: with_roles_renamed(item, dict.fromkeys(roles_of(item) if only is None else [only], role))
+            for key, item in document.objects.some(document.with_descendants(keys)).items()
+        }
     )
 
 
-def set_role(document: MapDocument, keys: Iterable[int], role: str) -> MapDocument:
-    """Gives a role to every face of the objects."""
-    if not role.strip():
-        raise StudioError("a role needs a name")
-    changes: dict[int, MapObject] = {}
-    for key in document.with_descendants(keys):
-        match item := document.objects[key]:
-            case Brush():
-                changes[key] = _replace(item, faces=Faces((role,) * len(item.faces.roles), item.faces.packed))
-            case Patch():
-                changes[key] = _replace(item, role=role)
-            case Mesh():
-                changes[key] = _replace(item, roles=(role,) * len(item.roles))
-    return document.updated(changes)
+@functools.cache
+def _field_types(kind: Any) -> dict[str, Any]:
+    return {field.name: field.type for field in msgspec.structs.fields(kind)}
 
 
 def with_field(value: Any, name: str, new: object) -> Any:
     """A document value with one field changed, checked as it would be if read from a file."""
-    kind = next(field.type for field in msgspec.structs.fields(value) if field.name == name)
+    kind = _field_types(value.__class__)[name]
     try:
         return _replace(value, **{name: new if isinstance(new, str) and kind is str else msgspec.convert(new, kind)})
     except msgspec.ValidationError as error:
@@ -112,10 +145,15 @@ def set_field(document: MapDocument, keys: Iterable[int], name: str, value: obje
     return document.updated({key: with_field(item, name, value) for key, item in items.items() if hasattr(item, name)})
 
 
+def set_effect_field(document: MapDocument, keys: Iterable[int], name: str, value: object) -> MapDocument:
+    """Sets a field of the volumes that have it, such as `target`, `seconds`, `yaw`, `cue` or `gain`."""
+    brushes = {key: item for key, item in document.objects.some(keys).items() if isinstance(item, Brush)}
+    volumes = {key: item for key, item in brushes.items() if hasattr(item.effect, name)}
+    return document.updated(
+        {key: _replace(item, effect=with_field(item.effect, name, value)) for key, item in volumes.items()}
+    )
+
+
 def set_target(document: MapDocument, keys: Iterable[int], target: Vec) -> MapDocument:
     """Aims pads and teleporters."""
-    changes: dict[int, MapObject] = {}
-    for key in keys:
-        if isinstance(item := document.objects[key], Brush) and isinstance(item.effect, Launch | Teleport):
-            changes[key] = _replace(item, effect=with_field(item.effect, "target", target))
-    return document.updated(changes)
+    return set_effect_field(document, keys, "target", target)

@@ -1,24 +1,42 @@
 """Edits that make and aim volumes, and lay rings."""
 
 import math
+import string
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, get_args
 
 import msgspec
+import numpy as np
 
-from engine.arrays import Vec
+from engine.arrays import Vec, as_vec
 from engine.errors import StudioError
 from library.documents.faces import solids_of
 from library.documents.map import MapDocument
-from library.documents.objects import Brush, Kill, Launch, MapObject, Rings, Teleport
+from library.documents.objects import (
+    Ambience,
+    AnyEffect,
+    BombSite,
+    Bounds,
+    Brush,
+    Camp,
+    Kill,
+    Launch,
+    MapObject,
+    Outpost,
+    Rings,
+    Settlement,
+    Teleport,
+)
 from map_studio import edits
 from map_studio.brush_edits import brushes_in
 
-Purpose = Literal["solid", "clip", "kill volume", "launch pad", "teleporter"]
-PURPOSES: tuple[Purpose, ...] = ("solid", "clip", "kill volume", "launch pad", "teleporter")
+Purpose = Literal["solid", "clip", "kill volume", "bounds volume", "ambience zone", "launch pad", "teleporter"]
+PURPOSES: tuple[Purpose, ...] = get_args(Purpose)
+RING_SPACING = 20.0
 
 _LEAST_CLEARANCE = 2.0
 _FIRST_THROW = 10.0
+_MOST_RINGS = 500
 
 
 def _base_of(brush: Brush) -> Vec:
@@ -39,8 +57,10 @@ def set_purpose(document: MapDocument, keys: Iterable[int], purpose: Purpose) ->
     for key, brush in brushes_in(document, keys).items():
         x, y, z = _base_of(brush)
         ahead = (x, y, z - _FIRST_THROW)
-        effects = {
+        effects: dict[str, AnyEffect] = {
             "kill volume": Kill(),
+            "bounds volume": Bounds(),
+            "ambience zone": Ambience(),
             "launch pad": _launch(brush, ahead, document.settings.profile.gravity),
             "teleporter": Teleport(ahead),
         }
@@ -75,3 +95,39 @@ def add_ring(document: MapDocument, keys: Iterable[int], place: Vec, behind: Vec
                 document, {key: msgspec.structs.replace(chain, centres=(*chain.centres, place))}
             ), [key]
     return edits.add(document, Rings((behind, place)))
+
+
+def lay_rings(
+    document: MapDocument, path: Iterable[Vec], spacing: float = RING_SPACING
+) -> tuple[MapDocument, list[int]]:
+    """A chain of evenly spaced rings from one end of a line of points to the other, at most `spacing` apart."""
+    points = np.array(list(path), float).reshape(-1, 3)
+    reached = np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))
+    if not (reached[-1] >= 4 and spacing > 0 and reached[-1] / spacing < _MOST_RINGS):
+        raise StudioError(f"a chain is at least 4 m long, and has at most {_MOST_RINGS} rings")
+    stops = np.linspace(0, reached[-1], math.ceil(reached[-1] / spacing) + 1)
+    centres = np.column_stack([np.interp(stops, reached, column) for column in points.T]).round(3)
+    return edits.add(document, Rings(tuple(map(as_vec, centres))))
+
+
+def add_marker(document: MapDocument, marker: MapObject) -> tuple[MapDocument, list[int]]:
+    """An outpost or a camp is linked to the nearest settlement, and a bomb site gets the next free letter."""
+    if isinstance(marker, Outpost | Camp) and not marker.settlement:
+        distances = {key: math.dist(item.position, marker.position) for key, item in document.of_kind(Settlement)}
+        marker = msgspec.structs.replace(marker, settlement=min(distances, key=distances.__getitem__, default=0))
+    elif isinstance(marker, BombSite) and not marker.name:
+        free = sorted(set(string.ascii_uppercase) - {site.name for _, site in document.of_kind(BombSite)})
+        marker = msgspec.structs.replace(marker, name="".join(free[:1]))
+    return edits.add(document, marker)
+
+
+def link(document: MapDocument, keys: Iterable[int], settlement: int | None = None) -> MapDocument:
+    """Links outposts and camps to a settlement: by default, the one among them. 0 takes their links away."""
+    items = document.objects.some(document.with_descendants(keys))
+    if settlement is None:
+        among = [key for key, item in items.items() if isinstance(item, Settlement)]
+        settlement = among[0] if len(among) == 1 else -1
+    members = [key for key, item in items.items() if isinstance(item, Outpost | Camp)]
+    if not members or (settlement and not isinstance(document.objects.get(settlement), Settlement)):
+        raise StudioError("select one settlement, and its outposts or camps")
+    return edits.set_field(document, members, "settlement", settlement)

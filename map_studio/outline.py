@@ -1,72 +1,95 @@
 """The selection as it is drawn: tinted faces, and edges that show faintly through walls."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, Vec, fan_triangles, outline_pairs
+from engine.arrays import Array, fan_triangles, outline_pairs
 from engine.errors import StudioError
 from engine.geometry.patches import tessellate
 from engine.render.figures import EFFECT_COLOURS
 from engine.render.sketch import Sketch, box_edges, coloured, polyline, together, triangle_edges
-from library.documents.bounds import box_of
+from library.documents.bounds import box_around, box_of
 from library.documents.faces import solids_of
 from library.documents.map import MapDocument
-from library.documents.objects import Brush, Launch, Mesh, Patch, Point, Rings, Teleport
+from library.documents.objects import Brush, Group, Launch, MapObject, Patch, Teleport
+from library.documents.solids import edges_of, polygons_of
 from map_studio.brush_edits import Keep, brushes_in, clip
+from map_studio.marks import HANDLE
+from map_studio.surfaces import Face
 
-_HANDLE, _KEPT = (255, 240, 90, 255), (90, 235, 120, 255)
+_KEPT = (90, 235, 120, 255)
 _EDGE, _TINT = (255, 170, 40, 255), (255, 140, 30, 48)
+_MOST_IN_FULL = 2000
+"""Past this many brushes, each is outlined by its box alone."""
+
+
+class Outline(NamedTuple):
+    sketches: tuple[Sketch, ...] = ()
+    box: Array | None = None
 
 
 def _way_to_target(brush: Brush, box: Array, gravity: float) -> Array:
     start, effect = np.array([box[:, 0].mean(), box[0, 1], box[:, 2].mean()]), brush.effect
     if isinstance(effect, Launch):
         times = np.linspace(0, 1, 33)[:, None]
-        arc = (
-            start
-            + (effect.target - start) * times
-            + np.array([0, gravity * effect.seconds**2 / 2, 0]) * times * (1 - times)
-        )
-        return coloured(polyline(arc), EFFECT_COLOURS[1])
-    return (
-        coloured(np.array([[start, effect.target]]), EFFECT_COLOURS[2])
-        if isinstance(effect, Teleport)
-        else together([])
-    )
+        lift = np.array([0, gravity * effect.seconds**2 / 2, 0]) * times * (1 - times)
+        return coloured(polyline(start + (effect.target - start) * times + lift), EFFECT_COLOURS[1])
+    if isinstance(effect, Teleport):
+        return coloured(np.array([[start, effect.target]]), EFFECT_COLOURS[2])
+    return together([])
 
 
-def selection_outline(document: MapDocument, keys: Iterable[int]) -> tuple[Sketch, ...]:
-    items = [document.objects[key] for key in document.with_descendants(keys)]
-    edges = [
-        coloured(box_edges(np.array([box_of(item) for item in items if isinstance(item, Point | Mesh | Rings)])), _EDGE)
-    ]
-    faces = []
-    if brushes := [item for item in items if isinstance(item, Brush)]:
-        solids, gravity = solids_of([brush.faces for brush in brushes]), document.settings.profile.gravity
-        edges.append(coloured(solids.corners[outline_pairs(solids.corner_starts)], _EDGE))
-        edges += [_way_to_target(brush, box, gravity) for brush, box in zip(brushes, solids.boxes) if brush.effect]
-        faces.append(coloured(solids.corners[fan_triangles(solids.corner_starts)[0]], _TINT))
-    for patch in (item for item in items if isinstance(item, Patch)):
-        positions, _, _, triangles = tessellate(np.array(patch.controls, float))
-        edges.append(coloured(triangle_edges(positions[triangles]), _EDGE))
-        faces.append(coloured(positions[triangles], _TINT))
+def _patch_triangles(patch: Patch) -> Array:
+    positions, _, _, triangles = tessellate(np.array(patch.controls, float))
+    return np.asarray(positions[triangles])
+
+
+def edges_around(item: MapObject) -> Array:
+    """Of anything but a group."""
+    return edges_of(solids_of([item.faces])) if isinstance(item, Brush) else box_edges(box_of(item))
+
+
+def _sketches(faces: Iterable[Array], edges: Iterable[Array]) -> tuple[Sketch, ...]:
     return Sketch(together(faces), lines=False, culled=True), Sketch(together(edges), lines=True, through_walls=True)
 
 
-def turning_ring(pivot: Vec, axis: int, box: Array) -> Sketch:
-    """A ring with a tick for every 15°, and the axis that it turns about."""
-    radius, angles = (
-        0.5 + 1.2 * np.delete(np.abs(box - pivot).max(axis=0), axis).max(),
-        np.radians(np.arange(0, 361, 5)),
-    )
-    circle = np.roll(np.column_stack([0 * angles, np.cos(angles), np.sin(angles)]), axis, axis=1) * radius
-    lines = [
-        polyline(circle),
-        np.stack([circle[::3], circle[::3] * 1.07], axis=1),
-        np.outer((-1, 1), np.eye(3)[axis] * radius / 2)[None],
-    ]
-    return Sketch(coloured(np.concatenate(lines) + pivot, _HANDLE), lines=True, through_walls=True)
+def selection_outline(document: MapDocument, keys: Iterable[int], compiled: Array | None = None) -> Outline:
+    """`compiled` is the summary of the document's parts, if at hand, and spares a large selection its solids."""
+    items = document.objects.some(document.with_descendants(keys))
+    brushes = {key: item for key, item in items.items() if type(item) is Brush}
+    others = [item for item in items.values() if not isinstance(item, (Brush, Group))]
+    boxes = np.array([box_of(item) for item in others]).reshape(-1, 2, 3)
+    patches = [_patch_triangles(item) for item in others if isinstance(item, Patch)]
+    edges = [coloured(box_edges(boxes[np.array([not isinstance(item, Patch) for item in others], bool)]), _EDGE)]
+    edges += [coloured(triangle_edges(triangles), _EDGE) for triangles in patches]
+    faces = [coloured(triangles, _TINT) for triangles in patches]
+    if len(brushes) > _MOST_IN_FULL:
+        own = (
+            solids_of([brush.faces for brush in brushes.values()]).boxes
+            if compiled is None
+            else compiled["box"][np.isin(compiled["owner"], list(brushes))]
+        )
+        edges.append(coloured(box_edges(own), _EDGE))
+    else:
+        solids, gravity = solids_of([brush.faces for brush in brushes.values()]), document.settings.profile.gravity
+        own = solids.boxes
+        edges.append(coloured(edges_of(solids), _EDGE))
+        edges += [_way_to_target(brush, box, gravity) for brush, box in zip(brushes.values(), own) if brush.effect]
+        faces.append(coloured(solids.corners[fan_triangles(solids.corner_starts)[0]], _TINT))
+    boxes = np.concatenate([boxes, own])
+    return Outline(_sketches(faces, edges), box_around(boxes) if len(boxes) else None)
+
+
+def polygon_of(document: MapDocument, face: Face) -> Array:
+    return polygons_of(brushes_in(document, [face[0]])[face[0]].faces)[face[1]]
+
+
+def faces_outline(document: MapDocument, faces: Iterable[Face]) -> Outline:
+    """With no tint, which would hide what is being done to the texture."""
+    polygons = [polygon_of(document, face) for face in faces]
+    return Outline(_sketches([], (coloured(polyline(np.vstack([own, own[:1]])), _EDGE) for own in polygons)))
 
 
 def clip_preview(document: MapDocument, keys: Iterable[int], plane: Array, keep: Keep) -> tuple[Sketch, ...]:
@@ -76,7 +99,5 @@ def clip_preview(document: MapDocument, keys: Iterable[int], plane: Array, keep:
     except StudioError:
         return ()
     faces = coloured(kept.corners[fan_triangles(kept.corner_starts)[0]], (*_KEPT[:3], 90))
-    edges = together(
-        [coloured(kept.corners[outline_pairs(kept.corner_starts)], _KEPT), coloured(plane[None, :2], _HANDLE)]
-    )
-    return Sketch(faces, lines=False, culled=True), Sketch(edges, lines=True, through_walls=True)
+    edges = coloured(kept.corners[outline_pairs(kept.corner_starts)], _KEPT), coloured(plane[None, :2], HANDLE)
+    return _sketches([faces], edges)

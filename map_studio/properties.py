@@ -1,6 +1,6 @@
 """What the inspector shows for a selection: each property's value, and the edit that sets it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -8,11 +8,14 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from engine.arrays import as_vec
+from engine.arrays import Array, as_vec
+from engine.errors import StudioError
 from library.documents.bounds import bounds_of
 from library.documents.map import MapDocument
-from library.documents.objects import Brush, Launch, Point, Teleport, roles_of
-from map_studio import arranging, edits
+from library.documents.objects import Dependency, Instance, MapObject, Point, Settlement, roles_of
+from library.documents.transforms import rotation
+from map_studio import arranging, edits, gameplay, surfaces, symmetry
+from map_studio.surfaces import Face
 
 _PLAIN_FIELDS = {
     "name": "Name",
@@ -20,13 +23,16 @@ _PLAIN_FIELDS = {
     "seen": "Drawn in game",
     "two_sided": "Two-sided",
     "yaw": "Facing",
+    "pitch": "Pitch",
     "team": "Team",
+    "colour": "Colour",
     "strength": "Strength",
     "radius": "Radius",
     "speed": "Speed",
     "hidden": "Hidden here",
     "locked": "Locked",
 }
+_EFFECT_FIELDS = {"target": "Target", "seconds": "Flight time", "yaw": "Exit facing", "cue": "Cue", "gain": "Volume"}
 _CHOICES = {"team": ("", "red", "blue")}
 
 
@@ -40,15 +46,23 @@ class Property:
     """A value that is not among the choices may be typed."""
     mixed: bool = False
     """The selected objects differ, and the value is only the first one's."""
+    is_colour: bool = False
+
+
+def _shared(label: str, values: Sequence[Any], apply: Callable[[Any], MapDocument], **more: Any) -> Property:
+    value = values[0] if isinstance(values[0], str | bool | tuple) else float(values[0])
+    return Property(label, value, apply, mixed=len(set(values)) > 1, **more)
 
 
 def _of_map(document: MapDocument) -> Iterator[Property]:
-    sun = document.settings.sun
+    sun, mirror = document.settings.sun, document.settings.symmetry
     yield Property("Title", document.settings.title, lambda title: document.with_settings(title=title))
     yield Property("Sun bearing", sun.yaw, lambda yaw: document.with_settings(sun=edits.with_field(sun, "yaw", yaw)))
     yield Property(
         "Sun height", sun.elevation, lambda rise: document.with_settings(sun=edits.with_field(sun, "elevation", rise))
     )
+    for name in "xz" if mirror else ():
+        yield Property(f"Middle {name.upper()}", getattr(mirror, name), partial(symmetry.move_middle, document, name))
     for name, value in msgspec.structs.asdict(document.settings.profile).items():
         yield Property(name.replace("_", " ").capitalize(), float(value), partial(_with_movement, document, name))
 
@@ -57,35 +71,93 @@ def _with_movement(document: MapDocument, name: str, value: float) -> MapDocumen
     return document.with_settings(profile=edits.with_field(document.settings.profile, name, value))
 
 
-def properties_of(document: MapDocument, selection: frozenset[int]) -> Iterator[Property]:
+def _role(document: MapDocument, roles: set[str], apply: Callable[[str], MapDocument]) -> Property:
+    names = tuple(sorted((role.name for role in document.roles), key=str.lower))
+    return _shared("Role", sorted(roles), apply, choices=names, open_ended=True)
+
+
+def face_properties(document: MapDocument, faces: Sequence[Face]) -> Iterator[Property]:
+    def set_half(name: str, index: int, value: float) -> MapDocument:
+        pair: Any = (None, value) if index else (value, None)
+        return surfaces.set_projection(document, faces, **{name: pair})
+
+    rows = [surfaces.projection_of(document, face) for face in faces]
+    yield _role(
+        document, {surfaces.role_of(document, face) for face in faces}, partial(surfaces.paint, document, faces)
+    )
+    for name in ("offset", "scale"):
+        for index, way in enumerate(("across", "down")):
+            values = [round(row[name][index], 6) for row in rows]
+            yield _shared(f"{name.capitalize()} {way}", values, partial(set_half, name, index))
+    turns = [round(row["rotation"], 6) for row in rows]
+    yield _shared("Turn", turns, lambda turn: surfaces.set_projection(document, faces, turn=turn))
+
+
+def _link(document: MapDocument, keys: list[int], items: list[Any]) -> Property:
+    names = {0: ""}
+    for number, (key, item) in enumerate(document.of_kind(Settlement), start=1):
+        name = item.name or f"Settlement {number}"
+        names[key] = f"{name} ({number})" if name in names.values() else name
+    ids = {name: key for key, name in names.items()}
+    values = [names.get(item.settlement, "") for item in items]
+    return _shared("Settlement", values, lambda name: gameplay.link(document, keys, ids[name]), choices=tuple(ids))
+
+
+def _of_instances(document: MapDocument, items: dict[int, Any]) -> Iterator[Property]:
+    """Each turns and grows about its own origin."""
+    yaws = {
+        key: round(float(np.degrees(np.arctan2(item.matrix[0][2], item.matrix[2][2]))), 6) % 360
+        for key, item in items.items()
+    }
+    sizes = {key: round(float(np.linalg.norm(np.array(item.matrix)[:, 1])), 6) for key, item in items.items()}
+
+    def each(linear_of: Callable[[int], Array]) -> MapDocument:
+        changed = document
+        for key, item in items.items():
+            changed = arranging.transform(changed, [key], linear_of(key), item.position)
+        return changed
+
+    def resize(size: float) -> MapDocument:
+        if not size > 0:
+            raise StudioError("a scale must be above zero")
+        return each(lambda key: np.eye(3) * size / sizes[key])
+
+    yield _shared("Facing", list(yaws.values()), lambda yaw: each(lambda key: rotation(1, yaw - yaws[key])))
+    yield _shared("Scale", list(sizes.values()), resize)
+
+
+def _of_fields(document: MapDocument, keys: list[int], items: list[MapObject]) -> Iterator[Property]:
+    kinds: set[Any] = set(map(type, items))
+    for name, label in _PLAIN_FIELDS.items():
+        if all(name in kind.__struct_fields__ for kind in kinds):
+            setter = arranging.set_flag if name in ("hidden", "locked") else edits.set_field
+            values, apply = [getattr(item, name) for item in items], partial(setter, document, keys, name)
+            yield _shared(label, values, apply, choices=_CHOICES.get(name, ()), is_colour=name == "colour")
+    for name, label in _EFFECT_FIELDS.items():
+        if all(hasattr(getattr(item, "effect", None), name) for item in items):
+            values = [getattr(item.effect, name) for item in items]  # type: ignore[union-attr]
+            yield _shared(label, values, partial(edits.set_effect_field, document, keys, name))
+    if all(issubclass(kind, Dependency) for kind in kinds):
+        yield _link(document, keys, items)
+    if kinds == {Instance}:
+        yield from _of_instances(document, dict(zip(keys, items)))
+
+
+def properties_of(document: MapDocument, selection: frozenset[int], box: Array | None = None) -> Iterator[Property]:
+    """`box` is the selection's bounds, if they are at hand."""
     if not selection:
         yield from _of_map(document)
         return
     keys = sorted(selection)
-    items = [document.objects[key] for key in keys]
-    for name, label in _PLAIN_FIELDS.items():
-        if all(hasattr(item, name) for item in items):
-            values = [getattr(item, name) for item in items]
-            value = values[0] if isinstance(values[0], str | bool) else float(values[0])
-            setter = arranging.set_flag if name in ("hidden", "locked") else edits.set_field
-            yield Property(
-                label,
-                value,
-                partial(setter, document, keys, name),
-                _CHOICES.get(name, ()),
-                mixed=len(set(values)) > 1,
-            )
-    if (box := bounds_of(document, keys)) is not None:
-        alone = items[0] if len(items) == 1 else None
-        anchor = alone.position if isinstance(alone, Point) else as_vec(box[0])
-        label = "Position" if isinstance(alone, Point) else "Low corner"
+    items = list(document.objects.some(keys).values())
+    yield from _of_fields(document, keys, items)
+    if (box := bounds_of(document, keys) if box is None else box) is not None:
+        alone = items[0] if len(items) == 1 and isinstance(items[0], Point | Instance) else None
+        anchor = alone.position if alone else as_vec(box[0])
+        label = "Position" if alone else "Low corner"
         yield Property(label, anchor, lambda place: edits.move(document, keys, as_vec(np.subtract(place, anchor))))
         if not any(isinstance(item, Point) for item in items):
             yield Property("Size", as_vec(box[1] - box[0]), partial(arranging.scale_to, document, keys))
-        if isinstance(alone, Brush) and isinstance(alone.effect, Launch | Teleport):
-            yield Property("Target", alone.effect.target, partial(edits.set_target, document, keys))
-    if roles := sorted({role for key in document.with_descendants(keys) for role in roles_of(document.objects[key])}):
-        names = tuple(sorted((role.name for role in document.roles), key=str.lower))
-        yield Property(
-            "Role", roles[0], partial(edits.set_role, document, keys), names, open_ended=True, mixed=len(roles) > 1
-        )
+    inside = document.objects.some(document.with_descendants(keys)).values()
+    if roles := {role for own in set(map(roles_of, inside)) for role in own}:
+        yield _role(document, roles, partial(edits.set_role, document, keys))

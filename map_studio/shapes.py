@@ -10,8 +10,8 @@ from engine.arrays import Array, Vec
 from engine.errors import StudioError
 from library.documents.faces import faces_through
 from library.documents.objects import Brush
+from library.documents.solids import bounded_by, hull_points
 from map_studio.edits import DEFAULT_ROLE, box
-from map_studio.solids import bounded_by, hull_points
 
 _MOST_PIECES = 200
 _POINT_GRID = 1024

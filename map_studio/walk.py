@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from compiler.pipeline import Preview, markers_of
+from compiler.markers import markers_of
+from compiler.picking import pick_surface
+from compiler.pipeline import Preview
 from engine.arrays import Array, Vec, as_vec
 from engine.client.player import LocalPlayer
 from engine.client.view import PlayView
@@ -13,7 +15,6 @@ from engine.movement.controls import Controls
 from engine.movement.profile import STEPS_PER_SECOND
 from engine.movement.state import COMMAND
 from engine.render.camera import Camera
-from map_studio.picking import pick_surface
 
 _LONGEST_FALL = 8 * STEPS_PER_SECOND
 

@@ -30,6 +30,7 @@ from engine.package.level import (
     Scenery,
     Sun,
     SurfaceMesh,
+    Zone,
     surface_mesh,
 )
 
@@ -65,6 +66,7 @@ class _Description(msgspec.Struct):
     sun: Sun
     atlas_side: Annotated[int, msgspec.Meta(ge=1, le=2048)]
     atlas_layers: Annotated[int, msgspec.Meta(ge=1, le=limits.ATLAS_LAYERS)]
+    zones: tuple[Zone, ...] = ()
 
 
 def _layer_name(index: int) -> str:
@@ -96,6 +98,7 @@ def encode_level(level: Level) -> bytes:
         scenery.sun,
         scenery.atlas.side,
         len(scenery.atlas.layers),
+        level.zones,
     )
     members["level.json"] = msgspec.json.encode(description)
     hashes = _Hashes(level.geometry_hash, level.gameplay_fingerprint)
@@ -196,6 +199,7 @@ def decode_level(data: bytes) -> Level:
         hashes.geometry_hash,
         hashes.gameplay_fingerprint,
         about.contents,
+        about.zones,
     )
 
 

@@ -17,7 +17,9 @@ Coordinate = Annotated[float, msgspec.Meta(ge=-EXTENT, le=EXTENT)]
 Place = tuple[Coordinate, Coordinate, Coordinate]
 Degrees = Annotated[float, msgspec.Meta(ge=-3600, le=3600)]
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+Signed = Annotated[float, msgspec.Meta(ge=-1, le=1)]
 Repeat = Annotated[float, msgspec.Meta(ge=1e-4, le=EXTENT)]
+Radius = Annotated[float, msgspec.Meta(ge=0.25, le=1000)]
 Team = Literal["", "red", "blue"]
 
 VERTEX = np.dtype(
@@ -83,11 +85,25 @@ class Scenery:
     sun: Sun
 
 
-class Marker(msgspec.Struct, frozen=True):
-    kind: Literal["spawn", "flag", "armor"]
+class Marker(msgspec.Struct, frozen=True, omit_defaults=True):
+    kind: Literal["spawn", "flag", "armor", "scroll", "bombsite", "settlement", "outpost", "camp"]
     position: Place
     yaw: Degrees = 0.0
     team: Team = ""
+    radius: Radius | None = None
+    name: str = ""
+    settlement: Place | None = None
+    """Where the settlement is that an outpost or a camp is linked to."""
+
+
+class Zone(msgspec.Struct, frozen=True):
+    """A convex volume that movement ignores."""
+
+    kind: Literal["bounds", "ambience"]
+    planes: Annotated[tuple[tuple[Signed, Signed, Signed, float], ...], msgspec.Meta(min_length=4, max_length=256)]
+    """Outward normals, each with its distance from the origin."""
+    cue: str = ""
+    gain: Share = 1.0
 
 
 class Contents(msgspec.Struct, frozen=True):
@@ -110,6 +126,7 @@ class Level:
     geometry_hash: str
     gameplay_fingerprint: str
     contents: Contents
+    zones: tuple[Zone, ...] = ()
 
     @property
     def spawns(self) -> list[Marker]:

@@ -5,13 +5,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from engine.arrays import Array, unit
+from engine.arrays import Array, Vec, unit
 from engine.collision.effects import LAUNCH, RING, TELEPORT
 from engine.collision.world import World
 from engine.render.sketch import Colour, box_triangles, coloured, lathe, placed, polyline, shaded, together
 
 _TEAM_COLOURS: dict[str, Colour] = {"": (92, 200, 130, 255), "red": (232, 84, 76, 255), "blue": (80, 140, 245, 255)}
 _DARK: Colour = (48, 50, 62, 255)
+_NEUTRAL: Colour = (240, 176, 70, 255)
+_TIMBER: Colour = (150, 108, 70, 255)
 EFFECT_COLOURS: tuple[Colour, ...] = (
     (255, 70, 60, 255),
     (70, 225, 255, 255),
@@ -23,6 +25,53 @@ EFFECT_COLOURS: tuple[Colour, ...] = (
 
 def _gem(radius: float, height: float, colour: Colour) -> Array:
     return shaded(lathe([(0, height - 1.3 * radius), (radius, height), (0, height + 1.3 * radius)], 4), colour)
+
+
+def _boxes(colour: Colour, *boxes: tuple[Vec, Vec]) -> Array:
+    return shaded(box_triangles(np.array(boxes)), colour)
+
+
+def _scroll(colour: Colour) -> Array:
+    paper = lathe([(0, -0.34), (0.13, -0.34), (0.13, 0.34), (0, 0.34)])
+    rod = lathe([(0, -0.48), (0.06, -0.46), (0.04, 0), (0.06, 0.46), (0, 0.48)], 6)
+    lying = [part[..., [1, 2, 0]] + (0, 1.1, 0) for part in (paper, rod)]
+    stand = lathe([(0.4, 0), (0.3, 0.12), (0.1, 0.2), (0.1, 0.7), (0.26, 0.8), (0, 0.8)], 8)
+    return together(
+        [shaded(lying[0], (245, 232, 196, 255)), shaded(lying[1], (190, 60, 50, 255)), shaded(stand, _DARK)]
+    )
+
+
+def _bomb_site(colour: Colour) -> Array:
+    ball = lathe([(0.6 * np.sin(angle), 0.6 - 0.6 * np.cos(angle)) for angle in np.linspace(0, np.pi, 8)])
+    fuse = lathe([(0.16, 1.12), (0.16, 1.3), (0.03, 1.3), (0.03, 1.65)], 6)
+    return together([shaded(ball, _DARK), shaded(fuse, colour), _gem(0.2, 1.85, (255, 130, 40, 255))])
+
+
+def _settlement(colour: Colour) -> Array:
+    tiers = [(0.9, 0.0), (0.7, 0.75), (0.5, 1.45)]
+    walls = [lathe([(0.6 * wide, base), (0.6 * wide, base + 0.55)], 4) for wide, base in tiers]
+    roofs = [lathe([(0, base + 0.45), (1.2 * wide, base + 0.45), (0, base + 0.95)], 4) for wide, base in tiers]
+    return together([shaded(np.concatenate(walls), (236, 228, 210, 255)), shaded(np.concatenate(roofs), colour)])
+
+
+def _outpost(colour: Colour) -> Array:
+    legs = [((x - 0.05, 0, z - 0.05), (x + 0.05, 1.9, z + 0.05)) for x in (-0.35, 0.35) for z in (-0.35, 0.35)]
+    roof = lathe([(0, 1.9), (0.75, 1.9), (0, 2.4)], 8)
+    return together([_boxes(_TIMBER, *legs, ((-0.5, 1.15, -0.5), (0.5, 1.45, 0.5))), shaded(roof, colour)])
+
+
+def _camp(colour: Colour) -> Array:
+    tent = shaded(lathe([(0.9, 0), (0.85, 0.55), (0, 1.5)], 6), colour)
+    return together(
+        [tent, _boxes(_TIMBER, ((-0.03, 1.4, -0.03), (0.03, 2.3, 0.03)), ((0, 1.9, -0.01), (0.5, 2.25, 0.01)))]
+    )
+
+
+_SITES = {"scroll": _scroll, "bombsite": _bomb_site, "settlement": _settlement, "outpost": _outpost, "camp": _camp}
+
+
+def site_colour(team: str) -> Colour:
+    return _TEAM_COLOURS[team] if team else _NEUTRAL
 
 
 @functools.cache
@@ -40,6 +89,8 @@ def figure(kind: str, team: str = "") -> Array:
         )
     if kind == "armor":
         return shaded(lathe([(0, 0.3), (0.25, 0.35), (0.38, 0.85), (0.15, 1.0), (0, 1.0)], 6), (240, 196, 80, 255))
+    if kind in _SITES:
+        return _SITES[kind](site_colour(team))
     if kind == "bookmark":
         boxes = np.array([[(-0.16, -0.16, 0), (0.16, 0.16, 0.45)], [(-0.09, -0.09, -0.2), (0.09, 0.09, 0)]])
         return shaded(box_triangles(boxes), (170, 150, 235, 255))

@@ -70,6 +70,13 @@ def polyline(points: Array) -> Array:
     return np.stack([points[:-1], points[1:]], axis=1)
 
 
+def circle(centre: Iterable[float], radius: float, axis: int = 1, sides: int = 72) -> Array:
+    """A closed run of points round an axis."""
+    angles = np.linspace(0, 2 * np.pi, sides + 1)
+    flat = np.column_stack([0 * angles, np.cos(angles), np.sin(angles)])
+    return np.asarray(np.roll(flat, axis, axis=1) * radius + np.array(list(centre)))
+
+
 def lathe(outline: Iterable[tuple[float, float]], sides: int = 12) -> Array:
     """Triangles of a (radius, height) outline, bottom first, turned about the Y axis."""
     angles = np.linspace(0, 2 * np.pi, sides + 1)

@@ -1,5 +1,6 @@
 """The boxes that objects fill."""
 
+import functools
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,38 +9,81 @@ from engine.arrays import Array
 from library.documents.faces import solids_of
 from library.documents.map import MapDocument
 from library.documents.meshes import mesh_data
-from library.documents.objects import Armor, Brush, Flag, MapObject, Mesh, Patch, Point, Rings, Spawn
+from library.documents.objects import (
+    Armor,
+    AssetContents,
+    Brush,
+    Flag,
+    Group,
+    Instance,
+    MapObject,
+    Mesh,
+    Patch,
+    Point,
+    Rings,
+    Scroll,
+    Site,
+    Spawn,
+)
 
-_MARKER_BOXES: dict[type, Array] = {
-    Spawn: np.array([(-0.4, 0, -0.4), (0.4, 1.8, 0.4)]),
-    Flag: np.array([(-0.4, 0, -0.4), (0.4, 2.55, 0.4)]),
-    Armor: np.array([(-0.4, 0, -0.4), (0.4, 1.0, 0.4)]),
-}
-_SMALL_BOX = np.array([(-0.2,) * 3, (0.2,) * 3])
+_MARKER_BOXES: tuple[tuple[type, Array], ...] = (
+    (Spawn, np.array([(-0.4, 0, -0.4), (0.4, 1.8, 0.4)])),
+    (Flag, np.array([(-0.4, 0, -0.4), (0.4, 2.55, 0.4)])),
+    (Armor, np.array([(-0.4, 0, -0.4), (0.4, 1.0, 0.4)])),
+    (Scroll, np.array([(-0.5, 0, -0.5), (0.5, 1.3, 0.5)])),
+    (Site, np.array([(-0.9, 0, -0.9), (0.9, 2.4, 0.9)])),
+    (Point, np.array([(-0.2,) * 3, (0.2,) * 3])),
+)
 
 
-def _around(points: Array) -> Array:
-    return np.array([points.min(axis=0), points.max(axis=0)], float)
+def box_around(points: Array) -> Array:
+    columns = np.ascontiguousarray(np.reshape(points, (-1, 3)).T)  # numpy is slow to reduce short rows.
+    return np.array([columns.min(axis=1), columns.max(axis=1)], float)
 
 
-def box_of(item: Point | Patch | Mesh | Rings) -> Array:
+@functools.lru_cache(maxsize=256)
+def _asset_points(contents: AssetContents) -> Array:
+    return np.concatenate([points_of(item) for item in contents.objects])
+
+
+def points_of(item: MapObject) -> Array:
+    """The corners, control points or centres that give an object its form."""
+    points: Array
+    match item:
+        case Brush():
+            points = solids_of([item.faces]).corners
+        case Patch():
+            points = np.array(item.controls)[..., :3].reshape(-1, 3)
+        case Mesh():
+            points = mesh_data(item.blob).positions + np.array(item.position)
+        case Instance():
+            points = _asset_points(item.asset.contents) @ np.array(item.matrix).T + item.position
+        case Rings():
+            points = np.array(item.centres)
+        case Point():
+            points = np.array([item.position])
+        case Group():
+            points = np.zeros((0, 3))
+    return points
+
+
+def box_of(item: MapObject) -> Array:
+    """Of anything but a group."""
     box: Array
     if isinstance(item, Point):
-        box = _MARKER_BOXES.get(type(item), _SMALL_BOX) + item.position
-    elif isinstance(item, Patch):
-        box = _around(np.array(item.controls)[..., :3].reshape(-1, 3))
-    elif isinstance(item, Mesh):
-        box = _around(mesh_data(item.blob).positions) + item.position
+        box = next(box for kind, box in _MARKER_BOXES if isinstance(item, kind)) + item.position
+    elif isinstance(item, Rings):
+        box = box_around(points_of(item)) + np.array([[-item.radius], [item.radius]])
     else:
-        box = _around(np.array(item.centres)) + np.array([[-item.radius], [item.radius]])
+        box = box_around(points_of(item))
     return box
 
 
 def bounds_of(document: MapDocument, keys: Iterable[int]) -> Array | None:
     """Around some objects and all inside them; None if none of them has a place."""
-    items: list[MapObject] = [document.objects[key] for key in document.with_descendants(keys)]
+    items = document.objects.some(document.with_descendants(keys)).values()
     brushes = [item.faces for item in items if isinstance(item, Brush)]
-    boxes = [box_of(item) for item in items if isinstance(item, Point | Patch | Mesh | Rings)]
+    boxes = [box_of(item) for item in items if not isinstance(item, Brush | Group)]
     if brushes:
         boxes.append(solids_of(brushes).boxes.reshape(-1, 3))
-    return _around(np.concatenate(boxes)) if boxes else None
+    return box_around(np.concatenate(boxes)) if boxes else None

@@ -1,6 +1,7 @@
 """A brush's faces, packed so that a large map is small in memory and quick to hash, send and compile."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Final
 
 import numpy as np
@@ -45,12 +46,17 @@ class Faces:
         """A read-only row of FACE for each role."""
         return np.frombuffer(self.packed, FACE)
 
-    def moved(self, offset: Vec) -> "Faces":
-        """Textures move with the brush."""
-        table = self.table.copy()
-        table["points"] += offset
-        table["offset"] -= table["axes"] @ offset / table["scale"]
-        return Faces(self.roles, table.tobytes())
+    def __reduce__(self) -> tuple[type["Faces"], tuple[tuple[str, ...], bytes]]:
+        return Faces, (self.roles, self.packed)  # Three times as quick to pickle as slots are.
+
+
+def moved_faces(brushes: Sequence[Faces], offset: Vec, lock_textures: bool = True) -> list[Faces]:
+    table = face_table(brushes)
+    table["points"] += offset
+    if lock_textures:
+        table["offset"] -= (table["axes"].reshape(-1, 3) @ offset).reshape(-1, 2) / table["scale"]
+    packed, starts = table.tobytes(), starts_of(len(faces.roles) for faces in brushes).astype(np.int64) * FACE.itemsize
+    return [Faces(faces.roles, packed[first:end]) for faces, (first, end) in zip(brushes, pairwise(starts.tolist()))]
 
 
 def faces_through(points: Array, role: str) -> Faces:

@@ -4,14 +4,14 @@ import functools
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 
 from engine import limits
 from engine.movement.profile import Profile
-from engine.package.level import Sun
-from library.documents.objects import Group, Keys, MapObject, Mesh, Role, Value, roles_of
+from engine.package.level import Coordinate, Sun
+from library.documents.objects import Group, Instance, Keys, MapObject, Mesh, Role, Value, roles_of
 from library.documents.table import ObjectTable, content_digest
 from library.storage.blobs import Blob
 
@@ -26,6 +26,23 @@ class Skipped(Value, frozen=True):
     text: str = ""
 
 
+class Symmetry(Value, frozen=True):
+    """About an upright line through (x, z): a half turn round it, or a mirror through it that reverses X or Z."""
+
+    kind: Literal["turn", "mirror-x", "mirror-z"]
+    x: Coordinate = 0.0
+    z: Coordinate = 0.0
+
+
+class Origin(Value, frozen=True):
+    """How a model file became an asset."""
+
+    file: str = ""
+    metres_per_unit: Annotated[float, msgspec.Meta(ge=1e-6, le=1e4)] = 1.0
+    up: Literal["y", "z"] = "y"
+    collision: Literal["mesh", "hull", "none"] = "mesh"
+
+
 class Settings(Value, frozen=True):
     title: str = ""
     profile: Profile = msgspec.field(default_factory=Profile)
@@ -34,6 +51,8 @@ class Settings(Value, frozen=True):
     skipped: tuple[Skipped, ...] = ()
     notes: tuple[str, ...] = ()
     """What an imported model lacked."""
+    symmetry: Symmetry | None = None
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +70,15 @@ class MapDocument:
             b"".join([content_digest(self.settings, *self.roles), *self.objects.page_digests()])
         ).hexdigest()
 
+    def holds_the_same_as(self, other: "MapDocument") -> bool:
+        """As equal digests would say, and far sooner after a large edit."""
+        same_objects = self.objects.holds_the_same_as(other.objects)
+        return same_objects and (self.settings, self.roles) == (other.settings, other.roles)
+
     def updated(self, changes: Mapping[int, MapObject | None]) -> "MapDocument":
         """Sets objects by id, None removing one. Roles that they name for the first time join the document."""
-        named = dict.fromkeys(name for key in sorted(changes) if (item := changes[key]) for name in roles_of(item))
+        lists = dict.fromkeys(roles_of(item) for key in sorted(changes) if (item := changes[key]))
+        named = dict.fromkeys(name for names in lists for name in names)
         known = {role.name for role in self.roles}
         roles = self.roles + tuple(Role(name) for name in named if name not in known)
         limits.require_at_most(len(roles), limits.ROLES, "roles")
@@ -76,13 +101,18 @@ class MapDocument:
         """Replaces the roles of the same names, and adds the others."""
         return replace(self, roles=tuple({role.name: role for role in (*self.roles, *roles)}.values()))
 
+    def with_missing_roles(self, roles: Iterable[Role]) -> "MapDocument":
+        """Roles that the document already has stay as they are."""
+        known = {role.name for role in self.roles}
+        return self.with_roles(role for role in roles if role.name not in known)
+
     def of_kind(self, kind: type[T]) -> Iterator[tuple[int, T]]:
         return ((key, item) for key, item in self.objects.items() if isinstance(item, kind))
 
     def with_descendants(self, ids: Iterable[int]) -> set[int]:
         """The given objects that exist, and everything inside the groups among them."""
-        found = {key for key in ids if key in self.objects}
-        groups = [key for key in found if isinstance(self.objects[key], Group)]
+        given = self.objects.some(ids)
+        found, groups = set(given), [key for key, item in given.items() if type(item) is Group]
         children: dict[int, list[int]] = {}
         for key, item in self.objects.items() if groups else ():
             children.setdefault(item.parent, []).append(key)
@@ -93,4 +123,7 @@ class MapDocument:
         return found
 
     def blobs(self) -> set[Blob]:
-        return {mesh.blob for _, mesh in self.of_kind(Mesh)} | {role.image for role in self.roles if role.image}
+        found = {mesh.blob for _, mesh in self.of_kind(Mesh)} | {role.image for role in self.roles if role.image}
+        for contents in {instance.asset.contents for _, instance in self.of_kind(Instance)}:
+            found |= {contents.text, *contents.blobs}
+        return found

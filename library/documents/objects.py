@@ -1,12 +1,12 @@
 """The things that a map is made of. All are immutable, and none knows its own id."""
 
-from collections.abc import Sequence
-from typing import Annotated, Literal
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Final, Literal, TypeVar
 
 import msgspec
 
 from engine.movement.profile import Length, Rate
-from engine.package.level import Degrees, Place, Repeat, Share, Team
+from engine.package.level import Degrees, Place, Radius, Repeat, Share, Team
 from library.documents.faces import Faces
 from library.storage.blobs import Blob
 
@@ -14,6 +14,13 @@ Keys = tuple[tuple[str, str], ...]
 """An imported entity's keys and values, in order and as they were written."""
 Colour = tuple[Share, Share, Share]
 ControlPoint = tuple[float, float, float, float, float]
+_Factor = Annotated[float, msgspec.Meta(ge=-1e4, le=1e4)]
+_Row = tuple[_Factor, _Factor, _Factor]
+Matrix = tuple[_Row, _Row, _Row]
+
+UNTURNED: Matrix = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
+DETACHED = -1
+"""As a twin: the object takes no part in the map's symmetry."""
 
 
 class Value(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
@@ -40,6 +47,20 @@ class Teleport(Effect, frozen=True):
     yaw: Degrees = 0.0
 
 
+class Bounds(Effect, frozen=True):
+    """Where players are meant to stay. It does not stop them."""
+
+
+class Ambience(Effect, frozen=True):
+    """A looping cue that is heard inside it."""
+
+    cue: str = "wind"
+    gain: Share = 1.0
+
+
+AnyEffect = Kill | Launch | Teleport | Bounds | Ambience
+
+
 class Item(Value, frozen=True, kw_only=True, tag=str.lower, tag_field="kind"):
     parent: int = 0
     """The id of the group that holds it, or 0."""
@@ -47,11 +68,22 @@ class Item(Value, frozen=True, kw_only=True, tag=str.lower, tag_field="kind"):
     hidden: bool = False
     """In the editor only: it is still compiled."""
     locked: bool = False
+    twin: int = 0
+    """In a symmetric map, the id of its opposite: its own if it lies on the middle."""
+
+
+class Unpacked(Value, frozen=True):
+    """The asset that a group was, and its place, so that the group can become its next revision."""
+
+    name: str
+    position: Place
+    matrix: Matrix = UNTURNED
 
 
 class Group(Item, frozen=True):
     layer: bool = False
     keys: Keys = ()
+    unpacked: Unpacked | None = None
 
 
 class Brush(Item, frozen=True):
@@ -61,7 +93,7 @@ class Brush(Item, frozen=True):
     solid: bool = True
     seen: bool = True
     """False hides every face, whatever its role."""
-    effect: Kill | Launch | Teleport | None = None
+    effect: AnyEffect | None = None
 
 
 class Patch(Item, frozen=True):
@@ -79,6 +111,47 @@ class Mesh(Item, frozen=True):
     position: Place = (0.0, 0.0, 0.0)
     solid: bool = True
     two_sided: bool = False
+
+
+class AssetContents:
+    """What one revision of an asset holds. Like a blob it is written as a digest, which is that of its text."""
+
+    __slots__ = ("blobs", "objects", "roles", "text")
+
+    def __init__(
+        self, text: Blob, objects: tuple["MapObject", ...], roles: tuple["Role", ...], blobs: frozenset[Blob]
+    ) -> None:
+        self.text: Final = text
+        self.objects: Final = objects
+        self.roles: Final = roles
+        self.blobs: Final = blobs
+
+    @property
+    def digest(self) -> str:
+        return self.text.digest
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, AssetContents) and other.text == self.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+
+class Pin(Value, frozen=True):
+    name: str
+    revision: Annotated[int, msgspec.Meta(ge=1)]
+    contents: AssetContents
+
+
+class Instance(Item, frozen=True):
+    """A placed asset."""
+
+    asset: Pin
+    position: Place = (0.0, 0.0, 0.0)
+    matrix: Matrix = UNTURNED
+    solid: bool = True
+    swaps: tuple[tuple[str, str], ...] = ()
+    """Roles of the asset, each with the role that this instance has in its place."""
 
 
 class Rings(Item, frozen=True):
@@ -107,6 +180,42 @@ class Armor(Point, frozen=True):
     pass
 
 
+class Scroll(Point, frozen=True):
+    pass
+
+
+class Site(Point, frozen=True):
+    """An objective that players stand within `radius` of."""
+
+    radius: Radius = 4.0
+
+
+class BombSite(Site, frozen=True):
+    pass
+
+
+class Settlement(Site, frozen=True):
+    """Its radius is its court's, and its team is the one that owns it at the start."""
+
+    radius: Radius = 12.0
+    team: Team = ""
+
+
+class Dependency(Site, frozen=True):
+    settlement: int = 0
+    """The id of the settlement that it is linked to."""
+
+
+class Outpost(Dependency, frozen=True):
+    radius: Radius = 8.0
+
+
+class Camp(Dependency, frozen=True):
+    """Its radius is its buy zone's."""
+
+    radius: Radius = 10.0
+
+
 class Light(Point, frozen=True):
     colour: Colour = (1.0, 1.0, 1.0)
     strength: float = 300.0
@@ -122,7 +231,9 @@ class Entity(Point, frozen=True):
     """An imported entity that means nothing here, kept for the way back."""
 
 
-MapObject = Group | Brush | Patch | Mesh | Rings | Spawn | Flag | Armor | Light | Bookmark | Entity
+Objective = Flag | Scroll | BombSite | Settlement | Outpost | Camp
+MapObject = Group | Brush | Patch | Mesh | Instance | Rings | Spawn | Objective | Armor | Light | Bookmark | Entity
+AnyObject = TypeVar("AnyObject", bound=MapObject)
 Surface = Literal["opaque", "cutout", "liquid", "sky", "unseen"]
 
 
@@ -145,14 +256,41 @@ def roles_of(item: MapObject) -> tuple[str, ...]:
             return (item.role,)
         case Mesh():
             return item.roles
+        case Instance():
+            swaps = dict(item.swaps)
+            return tuple(swaps.get(role.name, role.name) for role in item.asset.contents.roles)
     return ()
+
+
+def with_roles_renamed(item: AnyObject, names: Mapping[str, str]) -> AnyObject:
+    old = roles_of(item)
+    new = tuple(names.get(role, role) for role in old)
+    if new == old:
+        return item
+    if isinstance(item, Brush):
+        return msgspec.structs.replace(item, faces=Faces(new, item.faces.packed))
+    if isinstance(item, Instance):
+        own = (role.name for role in item.asset.contents.roles)
+        return msgspec.structs.replace(item, swaps=tuple(pair for pair in zip(own, new) if pair[0] != pair[1]))
+    return msgspec.structs.replace(item, **({"role": new[0]} if isinstance(item, Patch) else {"roles": new}))
+
+
+_KINDS: dict[type, str] = {
+    Kill: "Kill volume",
+    Launch: "Launch pad",
+    Teleport: "Teleporter",
+    Bounds: "Bounds volume",
+    Ambience: "Ambience zone",
+    BombSite: "Bomb site",
+    Instance: "Asset",
+}
 
 
 def kind_of(item: MapObject) -> str:
     """What a mapper calls an object."""
-    if isinstance(item, Brush) and item.effect is not None:
-        return {Kill: "Kill volume", Launch: "Launch pad", Teleport: "Teleporter"}[type(item.effect)]
-    return "Layer" if isinstance(item, Group) and item.layer else type(item).__name__
+    if isinstance(item, Brush):
+        return _KINDS[type(item.effect)] if item.effect else "Clip brush" if item.solid and not item.seen else "Brush"
+    return "Layer" if isinstance(item, Group) and item.layer else _KINDS.get(type(item), type(item).__name__)
 
 
 def plural(kind: str) -> str:

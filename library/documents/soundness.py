@@ -8,11 +8,13 @@ import numpy as np
 from engine import limits
 from engine.errors import StudioError
 from engine.geometry.brushes import FAULTS
+from library.documents.bounds import box_of
 from library.documents.faces import face_table, solids_of
 from library.documents.meshes import mesh_data, require_in_range, require_sound
-from library.documents.objects import Brush, Group, MapObject, Mesh, Patch, Point, Rings
+from library.documents.objects import Brush, Group, Instance, MapObject, Mesh, Patch, Point, Rings
 
 _LARGEST_PATCH = 255
+_LEAST_SCALE = 1e-3
 
 
 class UnsoundError(StudioError):
@@ -40,6 +42,10 @@ def _require_sound(item: MapObject) -> None:
             mesh = mesh_data(item.blob)
             require_sound(mesh, len(item.roles))
             require_in_range(np.array([mesh.positions.min(axis=0), mesh.positions.max(axis=0)]) + item.position)
+        case Instance():
+            if np.linalg.svd(item.matrix, compute_uv=False).min() < _LEAST_SCALE:
+                raise StudioError("the asset would be flat")
+            require_in_range(box_of(item))
         case Rings():
             require_in_range(np.array(item.centres))
         case Point():
@@ -82,7 +88,7 @@ def as_stored(item: MapObject) -> MapObject:
     """With its numbers as floats, and within the ranges that its fields declare."""
     if isinstance(item, Brush) and item.effect is None:
         return item
-    large = {name: getattr(item, name) for name in ("faces", "blob") if hasattr(item, name)}
+    large = {name: getattr(item, name) for name in ("faces", "blob", "asset") if hasattr(item, name)}
     fields = msgspec.to_builtins(msgspec.structs.replace(item, name="", **dict.fromkeys(large)), enc_hook=_plain)
     try:
         return msgspec.structs.replace(msgspec.convert(fields | large, type(item)), name=item.name)

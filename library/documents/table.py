@@ -2,13 +2,13 @@
 
 import functools
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
 from typing import Any
 
 import msgspec
 
 from library.documents.faces import Faces
-from library.documents.objects import MapObject
+from library.documents.objects import AssetContents, MapObject
 from library.storage.blobs import Blob
 
 _PAGES = 256
@@ -23,7 +23,7 @@ def _identity(value: Any) -> Any:
         return tuple(map(_identity, value))
     if isinstance(value, int | float):
         return value + 0.0  # 1 and 1.0 are the same content, and so are 0.0 and -0.0.
-    return value.digest if isinstance(value, Blob) else value
+    return value.digest if isinstance(value, Blob | AssetContents) else value
 
 
 def content_digest(*values: Any) -> bytes:
@@ -60,6 +60,27 @@ class ObjectTable(Mapping[int, MapObject]):
 
     def __len__(self) -> int:
         return sum(len(page.objects) for page in self._pages)
+
+    def items(self) -> ItemsView[int, MapObject]:
+        return self._in_order.items()
+
+    def values(self) -> ValuesView[MapObject]:
+        return self._in_order.values()
+
+    @property
+    def _in_order(self) -> dict[int, MapObject]:
+        everything: dict[int, MapObject] = {}
+        for page in self._pages:
+            everything |= page.objects
+        return {key: everything[key] for key in sorted(everything)}
+
+    def some(self, keys: Iterable[int]) -> dict[int, MapObject]:
+        """Those of the objects that exist."""
+        pages = self._pages
+        return {key: item for key in keys if (item := pages[key % _PAGES].objects.get(key)) is not None}
+
+    def holds_the_same_as(self, other: "ObjectTable") -> bool:
+        return all(ours is theirs or ours.objects == theirs.objects for ours, theirs in zip(self._pages, other._pages))
 
     def last_id(self) -> int:
         return max(max(page.objects, default=0) for page in self._pages)

@@ -13,12 +13,13 @@ import numpy as np
 from engine.errors import StudioError, file_error
 from library.documents.faces import FACE_NUMBERS, Faces
 from library.documents.map import MapDocument, Settings
-from library.documents.objects import MapObject, Role
+from library.documents.objects import AssetContents, Brush, Light, MapObject, Mesh, Patch, Role, describe, roles_of
 from library.documents.soundness import UnsoundError, require_sound_groups, require_sound_objects
 from library.documents.table import ObjectTable
 from library.storage.blobs import Blob
 
 FORMAT = 1
+ASSET_KINDS = (Brush, Patch, Mesh, Light)
 _SIGNATURE = "sfmap"
 
 
@@ -57,9 +58,25 @@ def encode_map(document: MapDocument) -> bytes:
     return MapWriter().encode(document)
 
 
-def _rich(kind: type, value: Any, get_blob: Callable[[str], Blob]) -> Any:
+def asset_contents(document: MapDocument, text: Blob | None = None) -> AssetContents:
+    """A document as an asset. `text` is what it was read from."""
+    items = tuple(document.objects.values())
+    if others := [item for item in items if not isinstance(item, ASSET_KINDS) or item.parent]:
+        raise StudioError(f"an asset holds only brushes, patches, meshes and lights, and not: {describe(others)}")
+    if not (used := {name for item in items for name in roles_of(item)}):
+        raise StudioError("an asset needs a brush, a patch or a mesh")
+    roles = tuple(role for role in document.roles if role.name in used)
+    return AssetContents(text or Blob(encode_map(document)), items, roles, frozenset(document.blobs()))
+
+
+def _rich(kind: type, value: Any, get_blob: Callable[[str], Blob], assets: dict[str, AssetContents]) -> Any:
     if kind is Blob:
         return get_blob(str(value))
+    if kind is AssetContents:
+        if (digest := str(value)) not in assets:
+            text = get_blob(digest)
+            assets[digest] = asset_contents(decode_map(text.data, get_blob, f"asset {digest}"), text)
+        return assets[digest]
     roles, numbers = tuple(face[0] for face in value), np.array([face[1:] for face in value], "<f8")
     if numbers.shape != (len(roles), FACE_NUMBERS) or not all(isinstance(role, str) for role in roles):
         raise ValueError(f"a face is a role and {FACE_NUMBERS} numbers")
@@ -82,7 +99,7 @@ def decode_map(data: bytes, get_blob: Callable[[str], Blob], source: object) -> 
         raise file_error(str(source), "it is not a SHADOWFRAG map", 1)
     if int(version) > FORMAT:
         raise file_error(str(source), f"its format, {version}, is newer than this program's, {FORMAT}", 1)
-    convert = functools.partial(msgspec.convert, dec_hook=functools.partial(_rich, get_blob=get_blob))
+    convert = functools.partial(msgspec.convert, dec_hook=functools.partial(_rich, get_blob=get_blob, assets={}))
     document, roles, objects, line_of = MapDocument(), [], {}, {}
     for number, line in enumerate(lines[1:], start=2):
         label, _, text = line.strip().partition(" ")

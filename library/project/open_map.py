@@ -11,9 +11,11 @@ from library.documents.history import History
 from library.documents.map import MapDocument
 from library.documents.objects import kind_of
 from library.project.map_files import LoadedMap, save_map
-from library.project.project import recovery_folder
+from library.project.project import Project, recovery_folder
 from library.project.recovery import Snapshots
 from library.storage.files import file_digest
+
+_FREE_WHILE_LOCKED = ("locked", "hidden", "parent", "twin")
 
 
 class ChangedOnDiskError(StudioError):
@@ -30,15 +32,24 @@ class OpenMap:
 
     def __init__(self, on_failure: Callable[[str], None] = print) -> None:
         self.listeners: list[Callable[[], None]] = []
+        self.amenders: list[Callable[[MapDocument, MapDocument], MapDocument]] = []
+        """Each is given the document before and after an edit, and adds what follows from it."""
+        self.project = Project.personal()
+        """The one whose library the map uses. A new map stays in that of the map before it."""
         self._on_failure = on_failure
         self._snapshots: Snapshots | None = None
         self._adopt(LoadedMap(MapDocument()))
 
     def _adopt(self, loaded: LoadedMap) -> None:
-        self._saved = loaded
+        self._set_saved(loaded)
         self.history = History(f"Open {loaded.source.name}" if loaded.source else "New map", Version(loaded.document))
         self._draft: Version | None = None
         self.close()
+
+    def _set_saved(self, loaded: LoadedMap) -> None:
+        self._saved = loaded
+        if loaded.source:
+            self.project = Project.holding(loaded.source) or Project.personal()
 
     def open(self, loaded: LoadedMap) -> None:
         """Drops the present document, saved or not."""
@@ -93,34 +104,29 @@ class OpenMap:
 
     @property
     def is_unsaved(self) -> bool:
-        current = self.history.current.document
-        return current is not self._saved.document and current.digest != self._saved.document.digest
+        return not self.history.current.document.holds_the_same_as(self._saved.document)
 
     def _version(self, document: MapDocument, selection: Iterable[int] | None) -> Version:
-        return Version(
-            document,
-            frozenset(key for key in (self.selection if selection is None else selection) if key in document.objects),
-        )
+        return Version(document, frozenset(document.objects.some(self.selection if selection is None else selection)))
 
-    def _require_unlocked(self, document: MapDocument) -> None:
-        objects = self.history.current.document.objects
-        for key, new in document.objects.changes_since(objects).items():
-            old = objects.get(key)
-            if (
-                old is not None
-                and old.locked
-                and (
-                    new is None
-                    or msgspec.structs.replace(new, locked=True, hidden=old.hidden, parent=old.parent) != old
-                )
-            ):
-                raise StudioError(f"{kind_of(old).lower()} #{key} is locked")
+    def _completed(self, document: MapDocument) -> MapDocument:
+        before = self.history.current.document
+        for amend in self.amenders:
+            document = amend(before, document)
+        changes = document.objects.changes_since(before.objects)
+        for key, old in before.objects.some(changes).items():
+            if old.locked:
+                new, free = changes[key], {name: getattr(old, name) for name in _FREE_WHILE_LOCKED}
+                if new is None or msgspec.structs.replace(new, **free) != old:
+                    raise StudioError(f"the {kind_of(old).lower()} {old.name}".rstrip() + " is locked")
+        return document
 
     def edit(
         self, label: str, document: MapDocument, selection: Iterable[int] | None = None, merge_key: object = None
     ) -> None:
         """One undo step, unless nothing changed. It may not change a locked object."""
-        self._require_unlocked(document)
+        if self._draft is None or document is not self._draft.document:
+            document = self._completed(document)
         self.replace(label, document, selection, merge_key)
 
     def replace(
@@ -128,7 +134,7 @@ class OpenMap:
     ) -> None:
         """Like `edit`, for a document that comes whole from elsewhere, which locks do not stop."""
         version, self._draft = self._version(document, selection), None
-        if document.digest == self.history.current.document.digest:
+        if document.holds_the_same_as(self.history.current.document):
             self.history.touch()
         else:
             self.history.commit(label, version, merge_key)
@@ -136,9 +142,7 @@ class OpenMap:
 
     def show_draft(self, document: MapDocument | None, selection: Iterable[int] | None = None) -> None:
         """Shows a drag in progress, outside the history. None takes it back."""
-        if document is not None:
-            self._require_unlocked(document)
-        self._draft = None if document is None else self._version(document, selection)
+        self._draft = None if document is None else self._version(self._completed(document), selection)
         self.history.touch()
         self._notify()
 
@@ -170,7 +174,7 @@ class OpenMap:
             raise StudioError("this map has no file yet")
         if not overwrite and self.path and target.resolve() == self.path.resolve() and self.changed_on_disk():
             raise ChangedOnDiskError(f"{target.name} has been changed by another program since it was opened.")
-        self._saved = LoadedMap(document, target, save_map(document, target))
+        self._set_saved(LoadedMap(document, target, save_map(document, target)))
         self.history.end_merging()
         self.close()
         self._notify()

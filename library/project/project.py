@@ -1,9 +1,13 @@
 """A project folder, and where a map's blobs, caches and recovery files go, inside a project or not."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
+from filelock import FileLock, Timeout
 
 from engine.errors import StudioError, file_error
 from engine.folders import cache_folder, data_folder
@@ -11,10 +15,21 @@ from library.storage.files import read_file
 
 FORMAT = 1
 _MARKER = "shadowfrag.json"
+_UNFIT_NAME = re.compile(r'^$|^[ .]|[ .]$|[/\\:*?"<>|\x00-\x1f]')
+_LONGEST_NAME = 200
+_LOCK_SECONDS = 120
 
 
 class _Marker(msgspec.Struct):
     format: int
+
+
+def require_file_name(name: str, noun: str) -> str:
+    """A name that can be a file's on any system."""
+    if _UNFIT_NAME.search(name) or len(name.encode(errors="replace")) > _LONGEST_NAME:
+        rule = 'it must be a short file name, without / \\ : * ? " < > or |, and with no dot or space at an end'
+        raise StudioError(f"{name!r} cannot be {'an' if noun[0] in 'aeiou' else 'a'} {noun}'s name: {rule}")
+    return name
 
 
 @dataclass(frozen=True)
@@ -38,6 +53,20 @@ class Project:
         folders = path.resolve().parents if path else ()
         return next((cls.open(folder) for folder in folders if (folder / _MARKER).is_file()), None)
 
+    @classmethod
+    def personal(cls) -> "Project":
+        """The library of the maps that are in no project."""
+        return cls(data_folder() / "library")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other processes and threads from changing the library or publishing."""
+        try:
+            with FileLock(self.root / ".studio" / "lock", timeout=_LOCK_SECONDS):
+                yield
+        except Timeout as error:
+            raise file_error(self.root, "another process has been changing it for too long") from error
+
     def founding_files(self) -> dict[Path, bytes]:
         if self.root.exists() and (not self.root.is_dir() or any(path.name != ".git" for path in self.root.iterdir())):
             raise file_error(self.root, "it already exists and is not an empty folder")
@@ -48,14 +77,13 @@ class Project:
         }
 
     def map_path(self, name: str) -> Path:
-        if not name.strip(" .") or any(symbol in '/\\:*?"<>|' or symbol < " " for symbol in name):
-            raise StudioError(
-                f"{name!r} cannot be a map's name: it must be a file name, without / \\ : * ? \" < > or |"
-            )
-        return self.root / "maps" / f"{name}.sfmap"
+        return self.root / "maps" / f"{require_file_name(name, 'map')}.sfmap"
 
     def maps(self) -> list[Path]:
         return sorted(path for path in (self.root / "maps").glob("*") if path.suffix.lower() == ".sfmap")
+
+    def thumbnail_path(self, digest: str) -> Path:
+        return self.root / ".studio" / "thumbnails" / f"{digest}.png"
 
     @property
     def blob_folder(self) -> Path:

@@ -6,7 +6,7 @@ import hashlib
 import os
 import secrets
 import shutil
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from engine import limits
@@ -34,6 +34,15 @@ def read_file(path: Path) -> bytes:
         raise file_error(path, error.strerror) from error
     except StudioError as error:
         raise file_error(path, error) from error
+
+
+def files_among(paths: Iterable[Path], suffixes: Collection[str]) -> list[Path]:
+    """Each folder is replaced by the files in and under it that have one of the suffixes, hidden ones apart."""
+    found = []
+    for path in paths:
+        inside = (own for own in path.rglob("*") if own.suffix.lower() in suffixes and not own.name.startswith("."))
+        found += sorted(own for own in inside if own.is_file()) if path.is_dir() else [path]
+    return found
 
 
 def write_file(path: Path, data: bytes, *, durable: bool = True) -> None:

@@ -1,14 +1,16 @@
 """Actions as data. Menus, the toolbar, shortcuts and the command palette are all built from one list."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QToolButton, QWidget
 
 from engine.errors import StudioError, explain
+from library.ui.dialogs import report
+from library.ui.tasks import CancelledError
 from library.ui.theme import icon
 
 
@@ -25,6 +27,26 @@ class Action:
     checked: Callable[[], bool] | None = None
     within: QWidget | None = None
     """The shortcuts work only while this has the focus, since lists use the same keys."""
+    take_keys: Callable[[tuple[str, ...]], None] | None = None
+    """For a key that is held: it is in no menu, and its owner is told which keys to watch."""
+
+    @property
+    def place(self) -> str:
+        return self.menu.rstrip("|").replace("/", " › ")
+
+
+def reporting(widget: QWidget, slot: Callable[..., object]) -> Callable[..., None]:
+    """A slot that tells the user why it was refused."""
+
+    def run(*arguments: object) -> None:
+        try:
+            slot(*arguments)
+        except CancelledError:
+            pass
+        except (StudioError, OSError) as error:
+            report(widget.window(), f"That could not be done: {explain(error)}.")
+
+    return run
 
 
 def finish_typing(window: QWidget) -> None:
@@ -39,6 +61,8 @@ class ActionSet:
         self._menus = {name: window.menuBar().addMenu(name) for name in menus}
         self.actions: dict[str, Action] = {}
         self.widgets: dict[str, QAction] = {}
+        self.rebound: dict[str, tuple[str, ...]] = {}
+        """The keys of the actions that do not have their default ones."""
 
     def _menu(self, path: str) -> QMenu:
         if path not in self._menus:
@@ -49,8 +73,10 @@ class ActionSet:
     def add(self, actions: Iterable[Action]) -> None:
         for action in actions:
             widget = QAction(action.title, self._window, checkable=action.checked is not None)
-            widget.setShortcuts([QKeySequence(keys) for keys in action.shortcuts])
-            widget.setToolTip(action.title + (f"  ({action.shortcuts[0]})" if action.shortcuts else ""))
+            self.actions[action.id], self.widgets[action.id] = action, widget
+            self._give_keys(action)
+            if action.take_keys:
+                continue
             if action.icon:
                 widget.setIcon(icon(action.icon))
                 widget.setIconVisibleInMenu(action.checked is None)
@@ -61,7 +87,39 @@ class ActionSet:
             if action.menu.endswith("|"):
                 self._menu(action.menu[:-1]).addSeparator()
             self._menu(action.menu.rstrip("|")).addAction(widget)
-            self.actions[action.id], self.widgets[action.id] = action, widget
+
+    def button(self, action_id: str) -> QToolButton:
+        button = QToolButton(autoRaise=True)
+        button.setIconSize(QSize(18, 18))
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        button.setDefaultAction(self.widgets[action_id])
+        return button
+
+    def keys_of(self, action_id: str) -> tuple[str, ...]:
+        return self.rebound.get(action_id, self.actions[action_id].shortcuts)
+
+    def _give_keys(self, action: Action) -> None:
+        keys, widget = self.keys_of(action.id), self.widgets[action.id]
+        if action.take_keys:
+            action.take_keys(keys)
+        else:
+            widget.setShortcuts([QKeySequence(own) for own in keys])
+            widget.setToolTip(action.title + (f"  ({keys[0]})" if keys else ""))
+
+    def use_keys(self, rebound: Mapping[str, Sequence[str]]) -> None:
+        self.rebound = {name: tuple(keys) for name, keys in rebound.items() if name in self.actions}
+        for action in self.actions.values():
+            self._give_keys(action)
+
+    def rebind(self, action_id: str, keys: tuple[str, ...] | None) -> list[Action]:
+        """None restores the default. Returns the actions that lose a key, since one that has two meanings has none."""
+        keys = self.actions[action_id].shortcuts if keys is None else keys
+        taken, bindings, losers = [QKeySequence(own) for own in keys], {action_id: keys}, []
+        for name in self.actions.keys() - {action_id}:
+            bindings[name] = tuple(own for own in self.keys_of(name) if QKeySequence(own) not in taken)
+            losers += [self.actions[name]] * (bindings[name] != self.keys_of(name))
+        self.use_keys({name: own for name, own in bindings.items() if own != self.actions[name].shortcuts})
+        return losers
 
     def _triggered(self, action_id: str, checked: bool = False) -> None:
         self.run(action_id)
@@ -71,6 +129,8 @@ class ActionSet:
         try:
             if self.actions[action_id].enabled():
                 self.actions[action_id].run()
+        except CancelledError:
+            pass
         except (StudioError, OSError) as error:
             self._on_failure(self.actions[action_id], explain(error))
         self.refresh()

@@ -62,12 +62,12 @@ class CommandPalette(QFrame):
         ranked = [
             (rank, action)
             for action in self._actions.actions.values()
-            if action.enabled() and (rank := _rank(action, words)) is not None
+            if not action.take_keys and action.enabled() and (rank := _rank(action, words)) is not None
         ]
         self._list.clear()
         for _, action in sorted(ranked, key=lambda entry: entry[0]):
             item = QTreeWidgetItem(
-                self._list, [action.title, action.menu.rstrip("|").replace("/", " › "), "".join(action.shortcuts[:1])]
+                self._list, [action.title, action.place, "".join(self._actions.keys_of(action.id)[:1])]
             )
             item.setData(0, _ID, action.id)
             item.setForeground(1, self.palette().placeholderText())

@@ -23,4 +23,4 @@ def plain_label(text: str = "") -> QLabel:
 
 
 def tooltip(text: str) -> str:
-    return f"<qt>{html.escape(printable(text))}</qt>"
+    return "<qt>{}</qt>".format(html.escape(printable(text)).replace("\n", "<br>"))

@@ -1,24 +1,19 @@
-"""Drags that draw, move and turn. Each shows drafts as it goes, and makes one undo step."""
+"""Drags that edit. Each shows drafts as it goes, and makes one undo step."""
 
-import math
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
+from compiler.picking import Pick
 from engine.arrays import Array, as_vec
 from engine.errors import StudioError
-from library.documents.map import MapDocument
-from library.documents.objects import describe
 from map_studio import arranging, edits
-from map_studio.picking import Pick
 from map_studio.scene import Operation, outcome
 from map_studio.shapes import shape_brushes
-from map_studio.tools.gesture import Gesture, Handle, Pointer, on_plane
+from map_studio.tools.gesture import Gesture, Handle, Pointer
 from map_studio.workspace import Workspace
 
 _NEAR_GRID = 1e-3
-_ANGLE_STEP = 15
 
 
 class Edit(Gesture):
@@ -39,13 +34,16 @@ class Edit(Gesture):
         """The edit for that amount. It also sets the status."""
         return lambda document, keys: document
 
+    def show(self, operation: Operation) -> None:
+        self.workspace.map.show_draft(*outcome(operation, self.before, self.keys))
+
     def drag(self, pointer: Pointer) -> None:
         amount = self.amount(pointer)
         if self._amount is None or (amount != self._amount).any():
             self._amount = amount
             try:
                 operation = self.operation(amount)
-                self.workspace.map.show_draft(*outcome(operation, self.before, self.keys))
+                self.show(operation)
                 self._latest = operation
             except StudioError as error:
                 self.status = f"No further: {error}"
@@ -102,56 +100,3 @@ class Draw(Edit):
         if len(brushes) == 1:
             return lambda document, keys: edits.add(document, *brushes)
         return lambda document, keys: arranging.group(*edits.add(document, *brushes), scene.shape.kind.capitalize())
-
-
-class Move(Edit):
-    """With Ctrl held at the start, it moves a copy."""
-
-    repeatable = True
-
-    def __init__(self, workspace: Workspace, pick: Pick, pointer: Pointer) -> None:
-        super().__init__(workspace)
-        self._handle, self._copies = Handle(workspace, pick.point, pointer), pointer.ctrl
-        self.label = f"{'Copy' if self._copies else 'Move'} {describe([self.before.objects[key] for key in self.keys])}"
-
-    def amount(self, pointer: Pointer) -> Array:
-        return self.workspace.scene.snapped(self._handle.follow(pointer))
-
-    def operation(self, amount: Array) -> Operation:
-        self.status = "{} by {:g}, {:g}, {:g}  ·  Alt moves up and down  ·  Esc cancels".format(self.label, *amount)
-        if self._copies and amount.any():
-            return partial(arranging.duplicate, offset=as_vec(amount))
-        return partial(edits.move, offset=as_vec(amount))
-
-
-class Rotate(Edit):
-    """About the vertical or, in a flat view, about the line of sight. Ctrl turns by single degrees."""
-
-    label, repeatable = "Rotate", True
-
-    def __init__(self, workspace: Workspace, pointer: Pointer) -> None:
-        super().__init__(workspace)
-        self._centre, self._axis = np.array(workspace.scene.pivot()), workspace.turning_axis
-        self._start = self._bearing(pointer)
-
-    def _bearing(self, pointer: Pointer) -> float:
-        ray = self.workspace.ray(pointer.pixel)
-        point = on_plane(ray, self._centre, np.eye(3)[self._axis])
-        _, first, second = np.roll(ray[1] if point is None else point - self._centre, -self._axis)
-        return math.degrees(math.atan2(second, first))
-
-    def amount(self, pointer: Pointer) -> Array:
-        step = 1 if pointer.ctrl else _ANGLE_STEP
-        return np.array([(round((self._bearing(pointer) - self._start) / step) * step + 180) % 360 - 180])
-
-    def operation(self, amount: Array) -> Operation:
-        self.status = (
-            f"Rotate by {amount[0]}° about {'XYZ'[self._axis]}  ·  Ctrl turns by single degrees  ·  Esc cancels"
-        )
-
-        def turn(document: MapDocument, keys: frozenset[int]) -> MapDocument:
-            return (
-                arranging.rotate(document, keys, amount[0], self._axis, as_vec(self._centre)) if amount[0] else document
-            )
-
-        return turn

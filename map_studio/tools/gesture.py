@@ -5,8 +5,9 @@ from typing import Literal
 
 import numpy as np
 
+from compiler.picking import Ray
 from engine.arrays import Array, Vec
-from map_studio.picking import Ray
+from map_studio.gizmos import Grip
 from map_studio.workspace import Workspace
 
 Button = Literal["left", "middle", "right"]
@@ -32,6 +33,9 @@ class Gesture:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.status = ""
+        self.readout = ""
+        """A figure to show beside the pointer."""
+        self.grip: Grip | None = None
         self.rectangle: tuple[tuple[float, float], tuple[float, float]] | None = None
         """Two corners, in pixels, of something to draw over the view."""
 
@@ -75,3 +79,28 @@ class Handle:
                 self.point = self.point + (after - before) * free
             self._last = pointer
         return np.asarray(self.point - self.start)
+
+
+class Rail:
+    """Follows the pointer along a line, by where that passes closest to the pointer's ray."""
+
+    def __init__(self, workspace: Workspace, point: Array, direction: Array, pointer: Pointer) -> None:
+        self._workspace, self._point, self._direction = workspace, point, direction
+        self._reached = 0.0
+        self._start = self._reach(pointer)
+
+    def _reach(self, pointer: Pointer) -> float:
+        origin, sight = self._workspace.ray(pointer.pixel)
+        across = self._direction - np.multiply(sight, self._direction @ sight)
+        if across @ across > 0.003:
+            reached = float((origin - self._point) @ across / (across @ across))
+            if (self._point + self._direction * reached - origin) @ sight > 0:  # Not past its vanishing point.
+                self._reached = reached
+        return self._reached
+
+    def distance(self, pointer: Pointer) -> float:
+        return self._reach(pointer) - self._start
+
+    def follow(self, pointer: Pointer) -> Array:
+        """Returns the offset from the start."""
+        return self._direction * self.distance(pointer)

@@ -1,16 +1,18 @@
 """Drags that push faces, move corners and place a clip."""
 
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
+from compiler.picking import Pick
 from engine.arrays import Array, as_vec, unit
+from library.documents.objects import Brush
+from library.documents.solids import normals_of, polygons_of
 from map_studio import brush_edits
-from map_studio.picking import Pick
 from map_studio.scene import Operation
-from map_studio.solids import normals_of, polygons_of
 from map_studio.tools.editing import Edit
-from map_studio.tools.gesture import Gesture, Handle, Pointer, on_plane
+from map_studio.tools.gesture import Gesture, Handle, Pointer, Rail, on_plane
 from map_studio.workspace import Workspace
 
 _HANDLE_PIXELS = 12
@@ -20,8 +22,7 @@ _MOST_BRUSHES_SEARCHED = 200
 
 def handle_under(workspace: Workspace, pointer: Pointer) -> Array | None:
     """The corners of the handle at the pointer. In a flat view, those of every handle in line with it."""
-    handles = workspace.scene.handles()
-    centres = np.array([corners.mean(axis=0) for corners in handles]).reshape(-1, 3)
+    handles, centres = workspace.scene.handles()
     gaps = np.linalg.norm(workspace.camera.pixels_of(centres, workspace.size) - pointer.pixel, axis=1)
     if not (gaps < _HANDLE_PIXELS).any():
         return None
@@ -36,12 +37,20 @@ def handle_under(workspace: Workspace, pointer: Pointer) -> Array | None:
 def face_under(workspace: Workspace, pointer: Pointer) -> Pick | None:
     """The selected face at the pointer or, just outside a brush, the hidden one beyond its nearest edge."""
     ray, open_map = workspace.ray(pointer.pixel), workspace.map
-    brushes = brush_edits.brushes_in(open_map.document, open_map.selection, 0)
-    if not workspace.is_flat and (pick := workspace.pick_selected(ray)) and pick.key in brushes:
+    pick = None if workspace.is_flat else workspace.pick_selected(ray)
+    if pick and pick.role and isinstance(open_map.document.objects[pick.key], Brush):
         return pick
+    brushes = brush_edits.brushes_in(open_map.document, islice(open_map.selection, _MOST_BRUSHES_SEARCHED), 0)
     nearest, least = None, float(_EDGE_PIXELS)
     for key, brush in list(brushes.items())[:_MOST_BRUSHES_SEARCHED]:
-        for polygon, normal in zip(polygons_of(brush.faces), normals_of(brush.faces)):
+        polygons = polygons_of(brush.faces)
+        pixels = workspace.camera.pixels_of(np.concatenate(polygons), workspace.size)
+        if (
+            np.isfinite(pixels).all()
+            and np.maximum(pixels.min(axis=0) - pointer.pixel, pointer.pixel - pixels.max(axis=0)).max() > least
+        ):
+            continue
+        for polygon, normal, role in zip(polygons, normals_of(brush.faces), brush.faces.roles):
             if not len(polygon) or not (
                 abs(normal @ ray[1]) < 0.9 if workspace.is_flat else (polygon[0] - ray[0]) @ normal > 0
             ):
@@ -50,7 +59,7 @@ def face_under(workspace: Workspace, pointer: Pointer) -> Pick | None:
             points = along + (polygon.mean(axis=0) - along) * 0.01  # Of two faces on one edge, the nearer wins.
             gaps = np.linalg.norm(workspace.camera.pixels_of(points, workspace.size) - pointer.pixel, axis=1)
             if gaps.min() < least:
-                nearest, least = Pick(key, 0.0, as_vec(points[gaps.argmin()]), as_vec(normal)), gaps.min()
+                nearest, least = Pick(key, 0.0, as_vec(points[gaps.argmin()]), as_vec(normal), role), gaps.min()
     return nearest
 
 
@@ -61,22 +70,13 @@ class PushFace(Edit):
         super().__init__(workspace)
         self._face, self._extrudes, self.label = face, pointer.ctrl, "Extrude" if pointer.ctrl else "Push face"
         self._faces = brush_edits.faces_on(self.before, self.keys, face.point, face.normal)
-        self._start = self._along(pointer, 0.0)
-
-    def _along(self, pointer: Pointer, otherwise: float) -> float:
-        """Where the face's normal passes closest to the pointer's ray."""
-        (origin, direction), normal = self.workspace.ray(pointer.pixel), np.array(self._face.normal)
-        across = normal - np.multiply(direction, normal @ direction)
-        return (
-            float(np.subtract(origin, self._face.point) @ across / (across @ across))
-            if across @ across > 0.003
-            else otherwise
-        )
+        self._rail = Rail(workspace, np.array(face.point), np.array(face.normal), pointer)
 
     def amount(self, pointer: Pointer) -> Array:
-        return self.workspace.scene.snapped(np.array([self._along(pointer, self._start) - self._start]))
+        return self.workspace.scene.snapped(np.array([self._rail.distance(pointer)]))
 
     def operation(self, amount: Array) -> Operation:
+        self.readout = f"{amount[0]:+g}"
         self.status = f"{self.label} by {amount[0]:g}  ·  Esc cancels"
         if self._extrudes and amount[0] > 0:
             return lambda document, keys: brush_edits.extrude_faces(document, self._faces, amount[0])

@@ -16,7 +16,9 @@ class Look(Gesture):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.status = "WASD flies  ·  Q and X rise and sink  ·  Shift hurries  ·  the wheel sets the speed"
+        self.status = (
+            f"{workspace.scene.fly_keys} flies, rises and sinks  ·  Shift hurries  ·  the wheel sets the speed"
+        )
 
     def turn(self, right: float, down: float) -> None:
         self.workspace.camera = self.workspace.camera.turned(-right * _DEGREES_PER_PIXEL, -down * _DEGREES_PER_PIXEL)

@@ -10,14 +10,16 @@ from PySide6.QtWidgets import QApplication
 from engine.arrays import Array, as_vec
 from engine.errors import StudioError
 from library.documents.bounds import bounds_of
-from library.documents.objects import Group, MapObject, describe, kind_of, roles_of
+from library.documents.map import MapDocument
+from library.documents.objects import Group, Instance, MapObject, describe, kind_of, roles_of
+from library.documents.transforms import rotation
 from library.ui.actions import Action
 from library.ui.dialogs import ask_numbers
-from map_studio import arranging, brush_edits, clipboard, edits
+from map_studio import arranging, brush_edits, clipboard, edits, surfaces
 from map_studio.scene import Operation, Scene
-from map_studio.transforms import rotation
 from map_studio.ui.panes import Panes
 
+_TEXTURE_TURN = 15
 _NUDGES = {
     "away": ("Up", 1, 1),
     "nearer": ("Down", 1, -1),
@@ -35,6 +37,13 @@ class EditActions:
 
     def _selected(self) -> bool:
         return bool(self._map.selection)
+
+    def _anything(self) -> bool:
+        return bool(self._map.selection or self._scene.faces)
+
+    def _apply(self, label: str, edit: Callable[..., MapDocument], merge_key: object = None, **given: object) -> None:
+        """For the edits that heed the texture lock."""
+        self._scene.apply(label, partial(edit, lock_textures=self._scene.lock_textures, **given), merge_key)
 
     def _on_selection(
         self, name: str, menu: str, title: str, operation: Operation, *keys: str, icon: str = ""
@@ -81,7 +90,9 @@ class EditActions:
             "select-kind",
             "Select",
             "Select the same kind",
-            partial(self._select_like, lambda item: (kind_of(item),)),
+            partial(
+                self._select_like, lambda item: (item.asset.name if isinstance(item, Instance) else kind_of(item),)
+            ),
             enabled=selected,
         )
 
@@ -92,19 +103,32 @@ class EditActions:
                 f"Nudge {name}",
                 partial(self._nudge, axis, sign),
                 (key,),
-                enabled=selected,
+                enabled=self._anything,
                 within=self._panes,
             )
         yield Action(
-            "turn-left", "Transform|", "Turn left 90°", partial(self._turn, 90), ("Alt+Left",), enabled=selected
+            "turn-left", "Transform|", "Turn left 90°", partial(self._turn, 90), ("Alt+Left",), enabled=self._anything
         )
         yield Action(
-            "turn-right", "Transform", "Turn right 90°", partial(self._turn, -90), ("Alt+Right",), enabled=selected
+            "turn-right",
+            "Transform",
+            "Turn right 90°",
+            partial(self._turn, -90),
+            ("Alt+Right",),
+            enabled=self._anything,
         )
+        yield Action("move-by", "Transform", "Move by…", self._move_by, enabled=selected)
         yield Action("rotate-by", "Transform", "Rotate by…", self._rotate_by, enabled=selected)
-        yield Action("scale-by", "Transform", "Scale by…", self._scale_by, ("T",), enabled=selected)
+        yield Action("scale-by", "Transform", "Scale by…", self._scale_by, enabled=selected)
         yield Action("flip", "Transform", "Flip left to right", self._flip, ("Ctrl+F",), enabled=selected)
-        yield edit("flip-y", "Transform", "Flip upside down", partial(arranging.flip, axis=1), "Ctrl+Alt+F")
+        yield Action(
+            "flip-y",
+            "Transform",
+            "Flip upside down",
+            partial(self._apply, "Flip", arranging.flip, axis=1),
+            ("Ctrl+Alt+F",),
+            enabled=selected,
+        )
         yield Action(
             "drop", "Transform", "Drop to the floor", self._drop, ("End",), enabled=selected, within=self._panes
         )
@@ -128,7 +152,7 @@ class EditActions:
         yield edit("intersect", "Brush", "Intersect", brush_edits.intersect, "Ctrl+Shift+J")
 
     def _things(self) -> str:
-        return describe([self._map.document.objects[key] for key in self._map.selection])
+        return describe(list(self._map.document.objects.some(self._map.selection).values()))
 
     def _view_axes(self) -> Array:
         """The world axes nearest to the view's right, to its up or forward, and the third."""
@@ -161,11 +185,7 @@ class EditActions:
         )
         document, keys = clipboard.paste(self._map.document, part)
         if at_pointer and (box := bounds_of(document, keys)) is not None:
-            place = view.workspace.place_under(view.workspace.ray(view.pointer_pixel))
-            offset, axis = self._scene.snapped(place.point - box.mean(axis=0)), int(np.abs(place.normal).argmax())
-            against = round(place.point[axis], 4) - box[int(place.normal[axis] < 0), axis]
-            offset[axis] = 0.0 if view.workspace.is_flat else against
-            document = edits.move(document, keys, as_vec(offset))
+            document = edits.move(document, keys, as_vec(view.workspace.offset_to_seat(box, view.pointer_pixel)))
         self._map.edit("Paste", document, keys)
 
     def _array(self) -> None:
@@ -174,14 +194,22 @@ class EditActions:
             self._scene.apply("Array", partial(arranging.array, copies=int(given[0]), offset=as_vec(given[1:])))
 
     def _turn(self, degrees: float) -> None:
-        self._scene.apply("Turn", partial(arranging.rotate, degrees=degrees, about=self._scene.pivot()))
+        if self._scene.faces:
+            turned = surfaces.adjust(self._map.document, self._scene.faces, turn=-np.sign(degrees) * _TEXTURE_TURN)
+            self._map.edit("Turn texture", turned, merge_key=("turn", self._scene.faces))
+        else:
+            self._apply("Turn", arranging.rotate, degrees=degrees, about=self._scene.pivot())
+
+    def _move_by(self) -> None:
+        if given := ask_numbers(self._panes, "Move by metres", {"X": 0.0, "Y (up)": 0.0, "Z": 0.0}):
+            self._apply(f"Move {self._things()}", edits.move, offset=as_vec(given))
 
     def _rotate_by(self) -> None:
         if given := ask_numbers(
             self._panes, "Rotate by degrees", {"About Y (up)": 45.0, "About X": 0.0, "About Z": 0.0}
         ):
             linear = rotation(2, given[2]) @ rotation(0, given[1]) @ rotation(1, given[0])
-            self._scene.apply("Rotate", partial(arranging.transform, linear=linear))
+            self._apply("Rotate", arranging.transform, linear=linear)
 
     def _scale_by(self) -> None:
         if given := ask_numbers(self._panes, "Scale by factors", {"All": 1.0, "X": 1.0, "Y (up)": 1.0, "Z": 1.0}):
@@ -190,11 +218,16 @@ class EditActions:
             )
 
     def _flip(self) -> None:
-        self._scene.apply("Flip", partial(arranging.flip, axis=int(np.abs(self._view_axes()[0]).argmax())))
+        self._apply("Flip", arranging.flip, axis=int(np.abs(self._view_axes()[0]).argmax()))
 
     def _nudge(self, axis: int, sign: int) -> None:
-        offset = as_vec(self._view_axes()[axis] * sign * self._scene.grid)
-        self._scene.apply(f"Nudge {self._things()}", partial(edits.move, offset=offset), merge_key="nudge")
+        step, faces = sign * self._scene.grid, self._scene.faces
+        if not faces:
+            self._apply(f"Nudge {self._things()}", edits.move, "nudge", offset=as_vec(self._view_axes()[axis] * step))
+        elif axis < 2:
+            way = surfaces.nearest_way(self._map.document, faces[-1], self._panes.active.workspace.camera.axes[axis])
+            slid = surfaces.slide(self._map.document, faces, as_vec(way * step))
+            self._map.edit("Slide texture", slid, merge_key=("slide", faces))
 
     def _drop(self) -> None:
         """Until the first of a grid of points under the selection meets a surface."""
@@ -219,7 +252,7 @@ class EditActions:
     def _select_where(self, wanted: Callable[[MapObject], object]) -> None:
         items = self._map.document.objects.items()
         self._map.select(
-            key for key, item in items if not (isinstance(item, Group) or item.hidden or item.locked) and wanted(item)
+            key for key, item in items if not (type(item) is Group or item.hidden or item.locked) and wanted(item)
         )
 
     def _select_like(self, traits: Callable[[MapObject], tuple[str, ...]]) -> None:

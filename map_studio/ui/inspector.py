@@ -16,11 +16,12 @@ from PySide6.QtWidgets import (
 )
 
 from engine.errors import StudioError
-from library.documents.objects import describe
-from library.project.open_map import OpenMap
+from library.documents.objects import Instance, MapObject, describe
+from library.ui.colour_button import ColourButton
 from library.ui.text import plain_label, printable
 from library.ui.theme import DIM, SEVERITY_COLOURS
-from map_studio.properties import Property, properties_of
+from map_studio.properties import Property, face_properties, properties_of
+from map_studio.scene import Scene
 
 _MIXED = "(mixed)"
 
@@ -37,7 +38,8 @@ class Inspector(QScrollArea):
     applied = Signal(str, object)
     """A property's label, and its new value."""
 
-    def __init__(self, open_map: OpenMap) -> None:
+    def __init__(self, scene: Scene) -> None:
+        self._scene, open_map = scene, scene.map
         super().__init__(widgetResizable=True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._map, self._properties, self._layout = open_map, dict[str, Property](), list[object]()
@@ -67,14 +69,37 @@ class Inspector(QScrollArea):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._refresh)
         open_map.listeners.append(lambda: None if open_map.is_dragging else self._soon.start())
+        scene.listeners.append(self._soon.start)
         self._refresh()
+
+    def _current(self) -> dict[str, Property]:
+        document, faces = self._map.document, self._scene.faces
+        found = (
+            face_properties(document, faces)
+            if faces
+            else properties_of(document, self._map.selection, self._scene.outline.box)
+        )
+        return {entry.label: entry for entry in found}
+
+    def _title(self, items: list[MapObject]) -> str:
+        if faces := len(self._scene.faces):
+            return f"{faces} faces" if faces > 1 else "Face"
+        if len(items) == 1 and isinstance(items[0], Instance):
+            return printable(f"{items[0].asset.name}, revision {items[0].asset.revision}")
+        return describe(items).capitalize() if items else "Map"
 
     def _refresh(self) -> None:
         document, selection = self._map.document, self._map.selection
-        self._properties = {entry.label: entry for entry in properties_of(document, selection)}
-        items = [document.objects[key] for key in selection]
-        self._heading.setText(describe(items).capitalize() if items else "Map")
-        keys = document.settings.keys if not items else getattr(items[0], "keys", ()) if len(items) == 1 else ()
+        self._properties = self._current()
+        items = list(document.objects.some(selection).values())
+        self._heading.setText(self._title(items))
+        keys = (
+            document.settings.keys
+            if not (items or self._scene.faces)
+            else getattr(items[0], "keys", ())
+            if len(items) == 1
+            else ()
+        )
         self._keys.setText(
             printable("\n".join(["Imported keys", *(f"{key}:  {value[:80]}" for key, value in keys)])) if keys else ""
         )
@@ -93,6 +118,9 @@ class Inspector(QScrollArea):
         if isinstance(entry.value, bool):
             editors = [QCheckBox()]
             editors[0].clicked.connect(lambda: self._apply(entry.label, 0))
+        elif entry.is_colour:
+            editors = [ColourButton()]
+            editors[0].chosen.connect(partial(self._apply, entry.label, 0))
         elif entry.choices:
             editors = [
                 QComboBox(editable=entry.open_ended, insertPolicy=QComboBox.InsertPolicy.NoInsert, maxVisibleItems=20)
@@ -116,6 +144,9 @@ class Inspector(QScrollArea):
         self.editors[entry.label] = editors
 
     def _show(self, entry: Property) -> None:
+        if entry.is_colour:
+            self.editors[entry.label][0].show_colour(entry.value, entry.mixed)
+            return
         for editor, value in zip(
             self.editors[entry.label], entry.value if isinstance(entry.value, tuple) else [entry.value]
         ):
@@ -141,6 +172,8 @@ class Inspector(QScrollArea):
         editor = self.editors[entry.label][index]
         if isinstance(editor, QCheckBox):
             return editor.isChecked()
+        if isinstance(editor, ColourButton):
+            return editor.colour
         if isinstance(editor, QComboBox):
             chosen = editor.findText(editor.currentText())
             return entry.choices[chosen] if chosen >= 0 else editor.currentText().strip()
@@ -155,10 +188,7 @@ class Inspector(QScrollArea):
         ):
             return
         # Asked afresh, since the document may have changed since the form was filled.
-        entry = next(
-            (entry for entry in properties_of(self._map.document, self._map.selection) if entry.label == label), None
-        )
-        if entry is None:
+        if (entry := self._current().get(label)) is None:
             return
         try:
             value = self._typed_value(entry, index)

@@ -1,14 +1,16 @@
 """The map's objects as a tree. An edit costs only the rows that it touches."""
 
+import msgspec
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QLineEdit, QTreeView, QVBoxLayout, QWidget
 
-from library.documents.objects import Group, MapObject, kind_of, plural, roles_of
+from library.documents.objects import Brush, Group, Instance, MapObject, kind_of, plural, roles_of
 from library.documents.table import ObjectTable
-from library.project.open_map import OpenMap
+from library.ui.actions import ActionSet
 from library.ui.text import printable
 from library.ui.theme import DIM, icon
+from map_studio.scene import Scene
 
 _KEY = Qt.ItemDataRole.UserRole
 _ICONS = {
@@ -27,15 +29,26 @@ _ICONS = {
     "Teleporter": "swap-horizontal-circle-outline",
     "Kill volume": "skull-outline",
     "Entity": "rhombus-outline",
+    "Asset": "package-variant-closed",
+    "Clip brush": "wall",
+    "Bounds volume": "border-outside",
+    "Ambience zone": "weather-windy",
+    "Bomb site": "bomb",
+    "Scroll": "script-outline",
+    "Settlement": "town-hall",
+    "Outpost": "tower-fire",
+    "Camp": "tent",
 }
 _REBUILD_PAST = 300
 """Changes beyond which starting again is quicker."""
 
 
-def _caption(key: int, item: MapObject) -> str:
+def _caption(item: MapObject) -> str:
+    if isinstance(item, Instance):
+        return printable(f"{item.name or item.asset.name}  r{item.asset.revision}")
     kind = f"{getattr(item, 'team', '')} {kind_of(item)}".strip().capitalize()
     plain = type(item).__name__ == kind_of(item)
-    return printable(f"{item.name or (plain and next(iter(roles_of(item)), '')) or kind}  #{key}")
+    return printable(item.name or (plain and next(iter(roles_of(item)), "")) or kind)
 
 
 def _picture(item: MapObject) -> str:
@@ -47,11 +60,18 @@ def _shelf(item: MapObject) -> int | str:
     return item.parent or kind_of(item)
 
 
+def _look_alike(old: MapObject, new: MapObject) -> bool:
+    if type(old) is Brush and type(new) is Brush and msgspec.structs.replace(old, faces=new.faces) == new:
+        return old.faces.roles[0] == new.faces.roles[0]  # Most of a large edit, so it skips the words.
+    return all(trait(old) == trait(new) for trait in (_caption, _shelf, _picture))
+
+
 class Outliner(QWidget):
     framing_asked = Signal()
 
-    def __init__(self, open_map: OpenMap) -> None:
+    def __init__(self, scene: Scene) -> None:
         super().__init__()
+        open_map = scene.map
         self._map, self._objects, self._selection, self._updating = open_map, ObjectTable(), frozenset[int](), False
         self._rows: dict[int | str, QStandardItem] = {}
         self._model = QStandardItemModel(self)
@@ -69,6 +89,22 @@ class Outliner(QWidget):
         self.tree.doubleClicked.connect(self._double_clicked)
         open_map.listeners.append(self._refresh)
 
+    def offer(self, commands: ActionSet) -> None:
+        names = (
+            "frame",
+            "hide",
+            "lock",
+            "isolate",
+            "group",
+            "ungroup",
+            "new-layer",
+            "move-to-layer",
+            "use-layer",
+            "delete",
+        )
+        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.tree.addActions([commands.widgets[name] for name in names])
+
     def _refresh(self, rebuild: bool = False) -> None:
         if self._map.is_dragging:
             return
@@ -76,11 +112,7 @@ class Outliner(QWidget):
         changes = {
             key: item
             for key, item in objects.changes_since(self._objects).items()
-            if item is None
-            or key not in self._rows
-            or self._rows[key].text() != _caption(key, item)
-            or _shelf(self._objects[key]) != _shelf(item)
-            or _picture(self._objects[key]) != _picture(item)
+            if item is None or key not in self._rows or not _look_alike(self._objects[key], item)
         }
         regrouped = any(
             isinstance(item, Group) or isinstance(self._objects.get(key), Group) for key, item in changes.items()
@@ -97,7 +129,7 @@ class Outliner(QWidget):
         self._updating = False
 
     def _new_row(self, key: int, item: MapObject) -> QStandardItem:
-        row = self._rows[key] = QStandardItem(icon(_picture(item), DIM), _caption(key, item))
+        row = self._rows[key] = QStandardItem(icon(_picture(item), DIM), _caption(item))
         row.setData(key, _KEY)
         return row
 
@@ -129,7 +161,7 @@ class Outliner(QWidget):
         shelves: dict[int | str, list[QStandardItem]] = {}
         for key, item in self._objects.items():
             if not words or all(
-                word in " ".join([_caption(key, item), kind_of(item), *roles_of(item)]).lower() for word in words
+                word in " ".join([_caption(item), f"#{key}", kind_of(item), *roles_of(item)]).lower() for word in words
             ):
                 shelves.setdefault(kind_of(item) if words else _shelf(item), []).append(self._new_row(key, item))
         for shelf, rows in shelves.items():

@@ -11,28 +11,37 @@ from engine.arrays import as_vec
 from library.documents.objects import Bookmark
 from library.project.open_map import OpenMap
 from library.project.playtesting import Playtester
-from library.ui.actions import Action
+from library.ui.actions import Action, ActionSet
 from library.ui.panel import Dock
 from map_studio import edits
 from map_studio.scene import GRID_SIZES, Scene, Tool
 from map_studio.shapes import KINDS
+from map_studio.ui.asset_browser import AssetBrowser
 from map_studio.ui.edit_actions import EditActions
 from map_studio.ui.gameplay_actions import GameplayActions
 from map_studio.ui.inspector import Inspector
+from map_studio.ui.organising_actions import OrganisingActions
 from map_studio.ui.outliner import Outliner
 from map_studio.ui.panes import Panes
 from map_studio.ui.problems import ProblemList
 from map_studio.ui.shape_options import ShapeOptions
+from map_studio.ui.surface_browser import SurfaceBrowser
 from map_studio.workspace import Workspace
 
-_TOOLS: dict[Tool, tuple[str, str]] = {
-    "clip": ("C", "content-cut"),
-    "vertex": ("V", "vector-point"),
-    "edge": ("E", "vector-line"),
-    "face": ("F", "vector-square"),
-    "rotate": ("R", "rotate-left"),
-    "aim": ("J", "target"),
+_TOOLS: dict[Tool, tuple[str, str, str, str]] = {
+    "clip": ("Brush", "Clip tool", "C", "content-cut"),
+    "vertex": ("Brush", "Vertex tool", "V", "vector-point"),
+    "edge": ("Brush", "Edge tool", "E", "vector-line"),
+    "face": ("Brush", "Face tool", "F", "vector-square"),
+    "rotate": ("Transform", "Rotate tool", "R", "rotate-left"),
+    "scale": ("Transform", "Scale tool", "T", "resize"),
+    "paint": ("Surface", "Paint tool", "U", "format-paint"),
+    "aim": ("Gameplay", "Aim tool", "J", "target"),
+    "rings": ("Gameplay", "Ring tool", "Shift+O", "circle-double"),
+    "gauge": ("Gameplay", "Jump gauge", "K", "chart-bell-curve"),
+    "ruler": ("View", "Ruler", "M", "ruler"),
 }
+_FLY_KEYS = {"forward": "W", "back": "S", "left": "A", "right": "D", "up": "Q", "down": "X"}
 _PANE_TITLES = ("One pane", "Two panes", "Three panes", "Four panes")
 
 
@@ -42,8 +51,14 @@ class MapStudio:
         self.scene = Scene(open_map, lambda: background.preview)
         self.panes = Panes(self.scene, background)
         self.view, self.workspace = self.panes.main, self.panes.main.workspace
-        self.outliner, self.inspector, self.problems = Outliner(open_map), Inspector(open_map), ProblemList(background)
+        self.outliner, self.inspector, self.problems = (
+            Outliner(self.scene),
+            Inspector(self.scene),
+            ProblemList(background),
+        )
         self._shapes = ShapeOptions(self.scene)
+        self.assets, self.surfaces = AssetBrowser(self.scene, self.panes), SurfaceBrowser(self.scene, self.panes)
+        background.listeners.append(self.assets.results_changed)
         self._overlays: set[str] = set()
         self.outliner.framing_asked.connect(self._frame_selection)
         self.problems.chosen.connect(self._show_problem)
@@ -56,14 +71,33 @@ class MapStudio:
             Dock("Outliner", self.outliner, "left"),
             Dock("Shape", self._shapes, "lower left"),
             Dock("Inspector", self.inspector, "right"),
+            Dock("Surfaces", self.surfaces, "lower right"),
             Dock("Problems", self.problems, "bottom"),
+            Dock("Assets", self.assets, "bottom"),
         ]
+
+    def offer(self, commands: ActionSet) -> None:
+        """Puts the actions that belong in the docks there."""
+        for widget in (self.assets, self.surfaces, self.outliner):
+            widget.offer(commands)
+
+    def shut_down(self) -> None:
+        self.panes.shut_down()
+        for gallery in (self.assets, self.surfaces):
+            gallery.pictures.shut_down()
 
     def actions(self) -> Iterator[Action]:
         yield from self._tool_actions()
         yield from EditActions(self.scene, self.panes).actions()
         yield from GameplayActions(self.scene, self.panes).actions()
+        yield from OrganisingActions(self.scene, self.panes).actions()
+        yield from self.surfaces.surface_actions()
+        yield from self.assets.asset_actions()
         yield from self._view_actions()
+        for way, key in _FLY_KEYS.items():
+            yield Action(
+                f"fly-{way}", "View", f"Fly {way}", lambda: None, (key,), take_keys=partial(self.view.fly_with, way)
+            )
         yield Action(
             "walk", "Play", "Walk", self._toggle_walk, ("G",), "run", checked=lambda: self.view.walk is not None
         )
@@ -91,15 +125,9 @@ class MapStudio:
                 partial(self._shapes.kind.setCurrentIndex, index),
                 checked=chosen,
             )
-        for tool, (key, picture) in _TOOLS.items():
+        for tool, (menu, title, key, picture) in _TOOLS.items():
             yield Action(
-                tool,
-                "Brush",
-                f"{tool.capitalize()} tool",
-                partial(self._use_tool, tool),
-                (key,),
-                picture,
-                checked=self._is("tool", tool),
+                tool, menu, title, partial(self._use_tool, tool), (key,), picture, checked=self._is("tool", tool)
             )
 
         def clipping() -> bool:
@@ -191,6 +219,7 @@ class MapStudio:
 
     def _back(self) -> None:
         if self.scene.tool == "select":
+            self.scene.select_faces(())
             self._map.select(())
         else:
             self._use_tool("select")
@@ -211,7 +240,7 @@ class MapStudio:
 
     def _remember_role(self, label: str, value: object) -> None:
         if label == "Role":
-            self.scene.role = str(value)
+            self.scene.use_role(str(value))
 
     def _bookmark(self) -> None:
         camera = self.workspace.camera

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QSplitter
 
 from compiler.background import Background
@@ -15,6 +15,7 @@ from map_studio.workspace import Workspace
 
 class Panes(QSplitter):
     hinted = Signal(str)
+    refused = Signal(str)
 
     def __init__(self, scene: Scene, background: Background) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=3)
@@ -25,13 +26,16 @@ class Panes(QSplitter):
         self._columns[1].hide()
         self.views: list[MapView] = []
         self.main = self.active = self._add(Workspace(scene), "", 0)
+        scene.listeners.append(self.invalidate)
 
     def _add(self, workspace: Workspace, title: str, column: int) -> MapView:
         view = MapView(workspace, self._background, title)
         view.hinted.connect(self.hinted)
+        view.refused.connect(self.refused)
         view.entered.connect(partial(setattr, self, "active", view))
         view.camera_moved.connect(partial(self._follow, view))
         view.tool_changed.connect(self.invalidate)
+        view.marks_changed.connect(self.repaint_marks)
         self._columns[column].addWidget(view)
         self.views.append(view)
         return view
@@ -58,9 +62,19 @@ class Panes(QSplitter):
                 view.workspace.camera = centred(view.workspace.camera, centre, camera.span)
                 view.invalidate()
 
+    def view_at(self, place: QPoint) -> MapView | None:
+        """By a place on the screen."""
+        return next(
+            (view for view in self.views if view.isVisible() and view.rect().contains(view.mapFromGlobal(place))), None
+        )
+
     def invalidate(self) -> None:
         for view in self.views:
             view.invalidate()
+
+    def repaint_marks(self) -> None:
+        for view in self.views:
+            view.update()
 
     def shut_down(self) -> None:
         for view in self.views:

@@ -3,14 +3,15 @@
 import time
 from itertools import chain
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QCursor,
     QEnterEvent,
     QFocusEvent,
+    QGuiApplication,
     QKeyEvent,
+    QKeySequence,
     QMouseEvent,
     QPainter,
     QResizeEvent,
@@ -29,9 +30,11 @@ from engine.ui.play_input import PlayInput
 from engine.ui.pointer import PointerLock
 from engine.ui.viewport import Viewport, paint_label
 from library.ui.theme import ACCENT
+from map_studio.marks import Canvas
 from map_studio.tools.gesture import Button, Pointer
 from map_studio.tools.mouse import Mouse
 from map_studio.tools.viewing import Flight, zoom
+from map_studio.ui.mark_painting import paint_marks
 from map_studio.walk import Walk
 from map_studio.workspace import Workspace
 
@@ -40,24 +43,19 @@ _BUTTONS: dict[Qt.MouseButton, Button] = {
     Qt.MouseButton.MiddleButton: "middle",
     Qt.MouseButton.RightButton: "right",
 }
-_FLY_KEYS: dict[int, str] = {
-    Qt.Key.Key_W: "forward",
-    Qt.Key.Key_S: "back",
-    Qt.Key.Key_A: "left",
-    Qt.Key.Key_D: "right",
-    Qt.Key.Key_Q: "up",
-    Qt.Key.Key_X: "down",
-}
+_MODIFIER_KEYS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt)
+
+
+def _pointer_at(place: QPointF, held: Qt.KeyboardModifier) -> Pointer:
+    modifier = Qt.KeyboardModifier
+    return Pointer(
+        (place.x(), place.y()),
+        *(own in held for own in (modifier.AltModifier, modifier.ControlModifier, modifier.ShiftModifier)),
+    )
 
 
 def _pointer(event: QSinglePointEvent) -> Pointer:
-    held, modifier = event.modifiers(), Qt.KeyboardModifier
-    return Pointer(
-        (event.position().x(), event.position().y()),
-        modifier.AltModifier in held,
-        modifier.ControlModifier in held,
-        modifier.ShiftModifier in held,
-    )
+    return _pointer_at(event.position(), event.modifiers())
 
 
 class MapView(Viewport):
@@ -68,10 +66,11 @@ class MapView(Viewport):
     camera_moved = Signal()
     tool_changed = Signal()
     """What the tool shows has changed, though the document has not."""
+    marks_changed = Signal()
 
     def __init__(self, workspace: Workspace, background: Background, title: str = "") -> None:
         super().__init__()
-        self._title = title
+        self._title, self._fly_keys = title, dict[int, str]()
         self.workspace, self._background = workspace, background
         self._mouse, self._flight, self._lock = Mouse(workspace), Flight(workspace), PointerLock(self)
         self._controls, self._clock, self._flown = Controls(), StepClock(), 0.0
@@ -94,6 +93,14 @@ class MapView(Viewport):
         place = place if self.rect().contains(place) and self.underMouse() else self.rect().center()
         return place.x(), place.y()
 
+    def fly_with(self, direction: str, keys: tuple[str, ...]) -> None:
+        others = {key: own for key, own in self._fly_keys.items() if own != direction}
+        self._fly_keys = others | {QKeySequence(own)[0].key(): direction for own in keys}  # type: ignore[index]
+        names = {own: QKeySequence(key).toString() for key, own in self._fly_keys.items()}
+        self.workspace.scene.fly_keys = "".join(
+            names.get(own, "") for own in ("forward", "left", "back", "right", "up", "down")
+        )
+
     def compose(self, size: Size) -> Frame:
         if self.walk:
             return self.walk.view.frame(self.walk.player, size)
@@ -114,15 +121,10 @@ class MapView(Viewport):
             painter.setPen(QColor(ACCENT))
             painter.setBrush(QColor(63, 143, 217, 50))
             painter.drawRect(QRectF(QPointF(*corners[0]), QPointF(*corners[1])))
-        if self.shown and (handles := self.workspace.scene.handles()):
-            pixels = self.shown.camera.pixels_of(
-                np.array([corners.mean(axis=0) for corners in handles]), self.view_size
-            )
-            painter.setPen(QColor(20, 20, 24))
-            painter.setBrush(QColor(255, 240, 90))
-            painter.drawRects(
-                [QRectF(x - 4, y - 4, 8, 8) for x, y in pixels[np.isfinite(pixels[:, 0])].round().tolist()]
-            )
+        if self.shown and self._background.preview:
+            canvas = Canvas(self.shown.camera, self.view_size)
+            self._mouse.draw(canvas)
+            paint_marks(painter, canvas.marks, self.rect())
         if self._title:
             paint_label(painter, self.rect().adjusted(14, 10, 0, 0), Qt.AlignmentFlag.AlignTop, self._title, 3)
 
@@ -182,6 +184,8 @@ class MapView(Viewport):
                 self.walk.step()
         elif self._flight.held:
             self._flight.advance(min(now - self._flown, 0.1))
+            if not self._mouse.gesture:
+                self._mouse.move(None)  # A highlight that jumps from wall to wall would only distract.
             self.invalidate()
         else:
             self._ticker.stop()
@@ -205,29 +209,50 @@ class MapView(Viewport):
     def enterEvent(self, event: QEnterEvent) -> None:
         self.entered.emit()
 
+    def leaveEvent(self, event: QEvent) -> None:
+        if not self._mouse.gesture:
+            self._mouse.move(None)
+            self.update()
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        camera, plane = self.workspace.camera, self.workspace.scene.clip_plane
         if self._lock.held and self._mouse.gesture:
             self._mouse.gesture.turn(*self._lock.travel(event.globalPosition().toPoint()))
-        else:
-            self._mouse.move(_pointer(event))
+            self.camera_moved.emit()
+            self.hinted.emit(self._mouse.gesture.status)
+        elif self._background.preview:
+            self._follow(_pointer(event))
+
+    def _follow(self, pointer: Pointer) -> None:
+        scene = self.workspace.scene
+        camera, plane, ghost, hover = self.workspace.camera, scene.clip_plane, scene.ghost, self._mouse.hover
+        self._mouse.move(pointer)
         if camera != self.workspace.camera:
             self.camera_moved.emit()
-        elif plane is not self.workspace.scene.clip_plane:
+        elif plane is not scene.clip_plane or ghost is not scene.ghost:
             self.tool_changed.emit()
         elif self._mouse.gesture:
+            self.marks_changed.emit()
+        elif hover != self._mouse.hover:
             self.update()
-        self.hinted.emit(self._mouse.hint(_pointer(event)))
+        self.hinted.emit(self._mouse.hint(pointer))
+
+    def _modifiers_changed(self) -> None:
+        if self.underMouse() and not self._mouse.gesture and self._background.preview:
+            self._follow(_pointer_at(QPointF(*self.pointer_pixel), QGuiApplication.queryKeyboardModifiers()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         twice, self._double_clicked = self._double_clicked and not self._mouse.gesture, False
-        if event.button() in _BUTTONS:
-            self._mouse.release(_BUTTONS[event.button()])
-        if twice:
-            self._mouse.double_click(_pointer(event))
+        try:
+            if event.button() in _BUTTONS:
+                self._mouse.release(_BUTTONS[event.button()], clicks=not twice)
+            if twice:
+                self._mouse.double_click(_pointer(event))
+        except StudioError as error:
+            self.workspace.map.show_draft(None)
+            self.refused.emit(f"Not changed: {error}.")
         if not self._mouse.gesture:
             self._lock.let_go()
-            self.update()
+            self.marks_changed.emit()
         self.hinted.emit(self._mouse.hint(_pointer(event)))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -250,22 +275,25 @@ class MapView(Viewport):
         self._flight.hurried = event.key() == Qt.Key.Key_Shift or Qt.KeyboardModifier.ShiftModifier in event.modifiers()
         if event.key() == Qt.Key.Key_Escape:
             self.cancel_drag()
+        elif event.key() in _MODIFIER_KEYS:
+            self._modifiers_changed()
         elif (
-            event.key() in _FLY_KEYS
+            event.key() in self._fly_keys
             and not self.workspace.is_flat
             and Qt.KeyboardModifier.ControlModifier not in event.modifiers()
-            and not self._flight.held >= {_FLY_KEYS[event.key()]}
+            and not self._flight.held >= {self._fly_keys[event.key()]}
         ):
-            self._flight.held.add(_FLY_KEYS[event.key()])
+            self._flight.held.add(self._fly_keys[event.key()])
             if not self._ticker.isActive():
                 self._flown = time.monotonic()
                 self._ticker.start()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Shift:
-            self._flight.hurried = False
+        if event.key() in _MODIFIER_KEYS:
+            self._flight.hurried &= event.key() != Qt.Key.Key_Shift
+            self._modifiers_changed()
         elif not event.isAutoRepeat():
-            self._flight.held.discard(_FLY_KEYS.get(event.key(), ""))
+            self._flight.held.discard(self._fly_keys.get(event.key(), ""))
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.cancel_drag()

@@ -39,7 +39,8 @@ def doctor(as_json: Json = False) -> None:
 
 def info(path: MapOrPackage, threads: Threads = None, no_cache: NoCache = False, as_json: Json = False) -> None:
     """Say what is in a map or a package."""
-    from compiler.pipeline import contents_of, markers_of
+    from compiler.markers import markers_of
+    from compiler.pipeline import contents_of
     from engine.collision.world import solid_bounds
     from studio.cli.loading import compiler_for, document_at, is_package, package_at
 

@@ -14,6 +14,7 @@ from engine.errors import StudioError
 Map = Annotated[Path, typer.Argument(metavar="MAP", help="A .sfmap, .map, .obj, .glb or .gltf file.")]
 MapOrPackage = Annotated[Path, typer.Argument(metavar="MAP", help="A .sfmap, .map, .obj, .glb, .gltf or .sfpak file.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
+InProject = Annotated[Path, typer.Option("--project", metavar="DIR", help="The project.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Threads = Annotated[
     int | None, typer.Option(min=1, max=1024, help="How many threads build. The default is one to a core.")

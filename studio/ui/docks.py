@@ -13,7 +13,7 @@ from library.ui.actions import Action
 from library.ui.panel import Dock
 from library.ui.theme import DIM, DOCK_STYLE, icon
 
-_LAYOUT_VERSION = 1
+_LAYOUT_VERSION = 2
 _SIDES = {"left": ads.LeftDockWidgetArea, "right": ads.RightDockWidgetArea}
 
 
@@ -32,15 +32,20 @@ class Docks:
             docks, key=lambda dock: ("bottom", "left", "right", "lower left", "lower right").index(dock.place)
         ):
             self.docks[dock.title] = widget = self._dock(dock.title, dock.widget)
-            if dock.place in _SIDES:
+            if hasattr(dock.widget, "wanted"):
+                dock.widget.wanted.connect(partial(self.bring_forward, dock.title))
+            if dock.place in areas:
+                self.manager.addDockWidgetTabToArea(widget, areas[dock.place])
+                areas[dock.place].setCurrentIndex(0)
+            elif dock.place in _SIDES:
                 areas[dock.place] = self.manager.addDockWidget(_SIDES[dock.place], widget)
             else:
                 above = areas["centre" if dock.place == "bottom" else dock.place.removeprefix("lower ")]
                 areas[dock.place] = self.manager.addDockWidget(ads.BottomDockWidgetArea, widget, above)
         width, height = window.width(), window.height()
-        areas["left"].parentSplitter().parentWidget().setSizes([240, width - 520, 280])
-        self.manager.setSplitterSizes(areas["bottom"], [height - 210, 120])
-        self.manager.setSplitterSizes(areas["right"], [height * 3 // 5, height * 2 // 5])
+        areas["left"].parentSplitter().parentWidget().setSizes([240, width - 540, 300])
+        self.manager.setSplitterSizes(areas["bottom"], [height - 270, 180])
+        self.manager.setSplitterSizes(areas["right"], [height // 2, height // 2])
         self.manager.setSplitterSizes(areas["left"], [height - 220, 120])
         self._default = self.state()
 
@@ -55,6 +60,10 @@ class Docks:
 
     def restore(self, state: QByteArray) -> None:
         self.manager.restoreState(state, _LAYOUT_VERSION)
+
+    def bring_forward(self, title: str) -> None:
+        self.docks[title].toggleView(True)
+        self.docks[title].raise_()
 
     def _is_open(self, title: str) -> bool:
         return not self.docks[title].isClosed()

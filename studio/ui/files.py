@@ -179,7 +179,8 @@ class Files:
         return True
 
     def _choose_output(self, title: str, suffix: str) -> Path | None:
-        suggestion = (self._map.source or Path.cwd() / "untitled").with_suffix(suffix)
+        folder = Path.cwd() if self._map.project == Project.personal() else self._map.project.root / "maps"
+        suggestion = (self._map.source or folder / "untitled").with_suffix(suffix)
         own_question = QFileDialog.Option.DontConfirmOverwrite  # The name may change below.
         name = QFileDialog.getSaveFileName(self._window, title, str(suggestion), f"*{suffix}", options=own_question)[0]
         if not name:

@@ -1,8 +1,10 @@
 """The main window."""
 
+import contextlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import msgspec
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QProgressBar, QToolButton
@@ -14,6 +16,7 @@ from library.project.open_map import OpenMap
 from library.ui.actions import Action, ActionSet, finish_typing
 from library.ui.dialogs import report
 from library.ui.history_panel import HistoryPanel
+from library.ui.keys_dialog import KeysDialog
 from library.ui.palette import CommandPalette
 from library.ui.panel import Dock
 from library.ui.text import plain_label, printable
@@ -26,7 +29,8 @@ _TOOLBAR = (
     ("open", "save"),
     ("undo", "redo"),
     ("add-spawn", "delete", "frame"),
-    ("clip", "vertex", "edge", "face", "rotate", "aim", "subtract"),
+    ("clip", "vertex", "edge", "face", "rotate", "scale", "subtract", "paint"),
+    ("aim", "rings", "gauge", "ruler"),
     ("show-grid", "show-unseen", "collision", "navigation"),
     ("walk", "playtest", "stop"),
 )
@@ -56,12 +60,14 @@ class StudioWindow(QMainWindow):
         )
         self.commands = ActionSet(
             self,
-            ("File", "Edit", "Select", "Transform", "Brush", "Gameplay", "View", "Play", "Window"),
+            ("File", "Edit", "Select", "Transform", "Brush", "Surface", "Asset", "Gameplay", "View", "Play", "Window"),
             self._action_failed,
         )
         self.command_palette = CommandPalette(self, self.commands)
         for actions in (self.files.actions(), self._own_actions(), self.studio.actions(), self.docks.actions()):
             self.commands.add(actions)
+        self.studio.offer(self.commands)
+        self._restore_keys()
         self._build_toolbar()
         self._build_status_bar()
         for name, restore in (("geometry", self.restoreGeometry), ("docks", self.docks.restore)):
@@ -70,11 +76,12 @@ class StudioWindow(QMainWindow):
 
         self.studio.panes.hinted.connect(lambda: self.commands.refresh() if self.studio.scene.tool == "clip" else None)
         self.studio.panes.show_count(int(str(self.settings.value("panes", 1))))
-        self.studio.view.refused.connect(self.tell)
+        self.studio.panes.refused.connect(self.tell)
         self.studio.view.mode_changed.connect(self._refresh)
         for menu in self.menuBar().actions():
             menu.hovered.connect(self.commands.refresh)
         self.map.listeners.append(self._refresh)
+        self.studio.scene.listeners.append(self._refresh)
         self.background.listeners.append(self._refresh)
         self._refresh()
         self.studio.view.setFocus()
@@ -96,7 +103,7 @@ class StudioWindow(QMainWindow):
 
     def _action_failed(self, action: Action, reason: str) -> None:
         """A refused edit has lost nothing, and need not interrupt."""
-        if action.menu.startswith("File"):
+        if action.menu.startswith("File") or action.title.startswith("Import"):
             self.report(reason)
         else:
             self.tell(f"{action.title.rstrip('…')}: {reason}.")
@@ -115,6 +122,20 @@ class StudioWindow(QMainWindow):
         yield Action(
             "palette", "View", "Command palette…", self.command_palette.open, ("Ctrl+Shift+P", "Ctrl+P"), "magnify"
         )
+        yield Action("keys", "Window", "Keys…", self._edit_keys, icon="keyboard-outline")
+
+    def _restore_keys(self) -> None:
+        with contextlib.suppress(ValueError):
+            self.commands.use_keys(
+                msgspec.json.decode(str(self.settings.value("keys", "{}")), type=dict[str, list[str]])
+            )
+
+    def _edit_keys(self) -> None:
+        dialog = KeysDialog(self, self.commands)
+        dialog.exec()
+        dialog.deleteLater()
+        self.settings.setValue("keys", msgspec.json.encode(self.commands.rebound).decode())
+        self.settings.sync()
 
     def _build_toolbar(self) -> None:
         bar = self.addToolBar("Tools")
@@ -168,7 +189,7 @@ class StudioWindow(QMainWindow):
         if waiting != view.notice:
             view.notice = waiting
             view.update()
-        self._grid.setText(f"Grid {self.studio.scene.grid:g} m")
+        self._grid.setText(printable(self.studio.scene.summary))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
@@ -200,6 +221,6 @@ class StudioWindow(QMainWindow):
         self.map.close(keep_unsaved=keep_unsaved)
         self.playtester.close()
         self.background.close()
-        self.studio.panes.shut_down()
+        self.studio.shut_down()
         for floating in self.docks.manager.floatingWidgets():
             floating.hide()

@@ -105,6 +105,15 @@ class Mapper:
         self.keys("ctrl+a")
         self.type(text)
 
+    def open_dock(self, title):
+        tab = self.window.docks.docks[title].tabWidget()
+        self.click(tab.rect().center(), tab)
+
+    def command(self, words):
+        self.keys("ctrl+p")
+        self.type(words)
+        self.keys("Return")
+
     def answer_next(self, *choices):
         """Clicks a button in each coming question, and returns the list that their texts are added to."""
         asked, waiting = [], list(choices)

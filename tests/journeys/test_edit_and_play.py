@@ -118,6 +118,7 @@ def test_pick_move_inspect_and_delete_with_the_problem_list(mapper, dojo):
     assert mapper.window.background.problems == []
 
     history = mapper.window.history
+    mapper.open_dock("History")
     mapper.click(history.visualItemRect(history.item(0)).center(), history.viewport())
     assert not mapper.map.is_unsaved
 

@@ -3,7 +3,8 @@ import pytest
 from pytest import approx
 
 from compiler.layout import Layout
-from compiler.pipeline import Compiler, markers_of
+from compiler.markers import markers_of
+from compiler.pipeline import Compiler
 from library.documents.objects import Bookmark, Brush, Flag, Group, Kill, Launch, Point, Spawn, Teleport
 from library.importers.quake.convert import read_quake_map
 from library.importers.quake.export import encode_quake_map

@@ -15,11 +15,11 @@ from engine.package.codec import encode_level
 from library.documents.bounds import bounds_of
 from library.documents.faces import solids_of
 from library.documents.objects import Brush, Flag, Group, Launch, Spawn
+from library.documents.solids import corners_of
 from library.documents.text import decode_map, encode_map
 from map_studio import arranging, brush_edits, clipboard, edits
 from map_studio.edits import box
 from map_studio.shapes import KINDS, Shape, shape_brushes
-from map_studio.solids import corners_of
 from tests.support import FLOOR, Run, as_triangles, document_of, hold
 
 CUBE = document_of(box((0, 0, 0), (4, 4, 4), "stone"))

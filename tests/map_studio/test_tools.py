@@ -10,56 +10,16 @@ from engine.movement.controls import Controls
 from engine.movement.state import Event, position_of
 from engine.render.camera import Camera
 from library.documents.bounds import bounds_of
-from library.documents.objects import Group, Role, Spawn, kind_of
-from library.project.map_files import LoadedMap
-from library.project.open_map import OpenMap
+from library.documents.objects import Group, Role, kind_of
 from map_studio import arranging, edits, gameplay
 from map_studio.flat_views import flat_cameras
 from map_studio.properties import properties_of
-from map_studio.scene import Scene
 from map_studio.shapes import Shape
 from map_studio.tools.gesture import Pointer
-from map_studio.tools.mouse import Mouse
 from map_studio.tools.viewing import zoom
 from map_studio.walk import Walk
-from map_studio.workspace import Workspace
-from tests.support import Run, document_of, hold
-
-GROUND, CRATE, SPAWN = 1, 2, 3
-YARD = document_of(
-    edits.box((-20, -1, -20), (20, 0, 20)), edits.box((2, 0, -4), (4, 2, -2), "timber"), Spawn((-5, 0, -5))
-)
-
-
-class Desk:
-    def __init__(self):
-        self.map, compiler = OpenMap(), Compiler()
-        self.map.open(LoadedMap(YARD))
-        self.workspace = Workspace(Scene(self.map, lambda: compiler.preview(self.map.document)))
-        self.workspace.camera, self.mouse = Camera((0, 9, 12), 0, -35), Mouse(self.workspace)
-
-    def at(self, point, **keys):
-        return Pointer(self.workspace.camera.pixel_of(point, self.workspace.size), **keys)
-
-    def drag(self, *pointers, button="left", release=True):
-        self.mouse.press(button, pointers[0])
-        for pointer in pointers[1:]:
-            self.mouse.move(pointer)
-        if release:
-            self.mouse.release(button)
-
-    def selected_box(self):
-        return bounds_of(self.map.document, self.map.selection).tolist()
-
-    def labels(self):
-        return [step.label for step in self.map.history.steps[1:]]
-
-
-@pytest.fixture
-def desk():
-    made = Desk()
-    yield made
-    made.map.close()
+from tests.map_studio.desk import CRATE, GROUND, SPAWN, YARD
+from tests.support import Run, hold
 
 
 def test_clicks_select_the_nearest_thing_and_ctrl_toggles(desk):
@@ -250,7 +210,7 @@ def test_a_locked_object_is_not_changed_through_its_group_and_can_be_unlocked(de
     grouped, groups = arranging.group(arranging.set_flag(YARD, [CRATE], "locked", True), [CRATE, SPAWN])
     desk.map.edit("Group", grouped)
     for changed in (edits.move(grouped, groups, (0, 1, 0)), edits.delete(grouped, groups)):
-        with pytest.raises(StudioError, match="brush #2 is locked"):
+        with pytest.raises(StudioError, match="the brush is locked"):
             desk.map.edit("Change", changed)
     desk.map.edit("Unlock", arranging.set_flag(grouped, groups, "locked", False))
     assert desk.labels() == ["Group", "Unlock"]
@@ -292,7 +252,9 @@ def test_a_brush_can_be_made_into_each_kind_of_volume_and_back():
     for purpose, kind in (
         ("kill volume", "Kill volume"),
         ("teleporter", "Teleporter"),
-        ("clip", "Brush"),
+        ("bounds volume", "Bounds volume"),
+        ("ambience zone", "Ambience zone"),
+        ("clip", "Clip brush"),
         ("solid", "Brush"),
     ):
         document = gameplay.set_purpose(document, [CRATE], purpose)
@@ -305,7 +267,7 @@ def test_rings_join_the_selected_chain_and_are_drawn_and_picked(desk):
     desk.map.edit("Ring", *gameplay.add_ring(document, keys, (9, 6, -60), (0, 0, 0)))
     assert desk.map.document.objects[keys[0]].centres == ((0, 6, 0), (0, 6, -30), (9, 6, -60))
     assert desk.workspace.pick(desk.workspace.ray(desk.at((0, 6, 0)).pixel)).key == keys[0]
-    assert desk.workspace.scene.markers.sketch(None).vertices["position"][:, 2].min() < -59
+    assert desk.workspace.scene.markers.sketches(None)[0].vertices["position"][:, 2].min() < -59
 
 
 def test_the_movement_profile_is_edited_within_its_ranges():

@@ -19,7 +19,7 @@ from engine.movement.profile import Profile
 from library.documents.faces import Faces, solids_of
 from library.documents.map import MapDocument, Settings, Skipped
 from library.documents.meshes import require_in_range
-from library.documents.objects import Brush, Group, Kill, MapObject, Patch, Role
+from library.documents.objects import Brush, Dependency, Group, Kill, MapObject, Patch, Role, Settlement
 from library.importers.quake.entities import Fields, point_object, sun_of
 from library.importers.quake.space import convert_faces, to_world
 from library.importers.quake.syntax import MapFile, RawBrush, RawEntity, RawPatch
@@ -88,6 +88,12 @@ class _Conversion:
         controller, triggers = Controller(collision, Profile()), Triggers(collision)
         for key, fields, parent in points:
             objects[key] = point_object(fields, named.get(fields.text("target")), parent, controller)
+        settlements = {own.text("targetname"): key for key, own, _ in points if isinstance(objects[key], Settlement)}
+        for key, fields, _ in points:
+            if isinstance(objects[key], Dependency) and fields.text("target"):
+                objects[key] = msgspec.structs.replace(
+                    objects[key], settlement=settlements.get(fields.text("target"), 0)
+                )
         for fields, brushes in (volume for volume in volumes if volume[1]):
             boxes = solids_of([brush.faces for brush in brushes.values()]).boxes
             box = np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])

@@ -10,11 +10,34 @@ from engine.arrays import Vec, as_vec
 from engine.collision.nearby import SKIN
 from engine.movement.controller import Controller
 from engine.package.level import Sun, Team
-from library.documents.objects import Armor, Bookmark, Entity, Flag, Keys, Light, MapObject, Spawn
+from library.documents.objects import (
+    Ambience,
+    Armor,
+    BombSite,
+    Bookmark,
+    Camp,
+    Entity,
+    Flag,
+    Keys,
+    Light,
+    MapObject,
+    Outpost,
+    Scroll,
+    Settlement,
+    Spawn,
+)
 from library.importers.quake.space import UNITS, to_world, to_yaw
 
 ORIGIN_HEIGHT = 24 / UNITS
 """How far a player's origin is above their feet."""
+OWN_CLASSES: dict[str, Any] = {
+    "sf_scroll": Scroll,
+    "sf_bomb_site": BombSite,
+    "sf_settlement": Settlement,
+    "sf_outpost": Outpost,
+    "sf_camp": Camp,
+}
+"""For what Quake has no word for."""
 _LONGEST_DROP = 256.0
 _LONGEST_ITEM_DROP = 2.5
 """An item higher than this was hung in the air on purpose."""
@@ -53,6 +76,15 @@ class Fields:
         return self.number("light", self.number("_light", 300.0))
 
     @property
+    def light_colour(self) -> Vec:
+        colour = np.maximum(self.numbers("_color", 3) or [1, 1, 1], 0.0)
+        return as_vec(colour / max(colour.max(), 1e-6))
+
+    @property
+    def ambience(self) -> Ambience:
+        return Ambience(self.text("noise"), min(max(self.number("volume", 1.0), 0.0), 1.0))
+
+    @property
     def origin(self) -> Vec:
         return as_vec(to_world(np.array(self.numbers("origin", 3) or [0, 0, 0], float)))
 
@@ -72,11 +104,14 @@ def settled(controller: Controller, feet: Vec, drop: float) -> Vec:
     return as_vec(np.subtract(standing[0], (0, SKIN, 0))) if standing and standing[1] else feet
 
 
-def _light(fields: Fields, common: dict[str, Any]) -> Light:
-    colour = np.maximum(fields.numbers("_color", 3) or [1, 1, 1], 0.0)
-    return Light(
-        fields.origin, colour=as_vec(colour / max(colour.max(), 1e-6)), strength=fields.light_strength, **common
-    )
+def _objective(fields: Fields, common: dict[str, Any]) -> MapObject:
+    kind = OWN_CLASSES[fields.kind]
+    if kind is not Scroll and fields.number("radius"):
+        common["radius"] = min(max(fields.number("radius") / UNITS, 0.25), 1000.0)
+    if kind is Settlement and fields.text("team") in ("red", "blue"):
+        common["team"] = fields.text("team")
+    made: MapObject = kind(fields.origin, name=fields.text("message"), **common)
+    return made
 
 
 def _bookmark(fields: Fields, target: Fields | None, common: dict[str, Any]) -> Bookmark:
@@ -100,7 +135,9 @@ def point_object(fields: Fields, target: Fields | None, parent: int, controller:
     if kind.startswith("item_armor") and not kind.endswith("shard"):
         return Armor(settled(controller, fields.origin, _LONGEST_ITEM_DROP), **common)
     if kind.startswith("light"):
-        return _light(fields, common)
+        return Light(fields.origin, colour=fields.light_colour, strength=fields.light_strength, **common)
+    if kind in OWN_CLASSES:
+        return _objective(fields, common)
     return Entity(fields.origin, name=fields.text("classname"), **common)
 
 

@@ -4,17 +4,22 @@ import math
 import re
 from collections.abc import Iterator
 
+import msgspec
 import numpy as np
 
 from engine.arrays import Array, Vec
 from library.documents.faces import solids_of
+from library.documents.instances import expanded
 from library.documents.map import MapDocument
 from library.documents.objects import (
+    Ambience,
     Armor,
     Bookmark,
+    Bounds,
     Brush,
     Flag,
     Group,
+    Instance,
     Kill,
     Launch,
     Light,
@@ -22,20 +27,28 @@ from library.documents.objects import (
     Patch,
     Point,
     Rings,
+    Settlement,
+    Site,
     Spawn,
     Teleport,
     describe,
     roles_of,
 )
 from library.importers.quake.convert import read_quake_map, treatment_of
-from library.importers.quake.entities import ORIGIN_HEIGHT, Fields
+from library.importers.quake.entities import ORIGIN_HEIGHT, OWN_CLASSES, Fields
 from library.importers.quake.space import UNITS, to_quake
 from library.importers.quake.textures import meaning_of
 
 Pairs = list[tuple[str, str]]
 
 _USUAL_TEXTURE_SIZE = (64 / UNITS, 64 / UNITS)
-_TRIGGERS: dict[type, str] = {Kill: "trigger_hurt", Launch: "trigger_push", Teleport: "trigger_teleport"}
+_TRIGGERS: dict[type, str] = {
+    Kill: "trigger_hurt",
+    Launch: "trigger_push",
+    Teleport: "trigger_teleport",
+    Bounds: "trigger_sf_bounds",
+    Ambience: "trigger_sf_ambience",
+}
 _SAME_LANDING = 0.25
 
 
@@ -79,9 +92,8 @@ def _class_of(item: Point, known: Fields) -> str:
         return f"team_CTF_{team or 'neutral'}flag"
     if isinstance(item, Spawn):
         return f"team_CTF_{team}spawn" if team else "info_player_deathmatch"
-    return {Armor: "item_armor1", Light: "light", Bookmark: "info_intermission"}.get(
-        type(item), item.name or "info_null"
-    )
+    classes: dict[type, str] = {Armor: "item_armor1", Light: "light", Bookmark: "info_intermission"}
+    return (classes | {kind: name for name, kind in OWN_CLASSES.items()}).get(type(item), item.name or "info_null")
 
 
 def _point_pairs(item: Point) -> Pairs:
@@ -99,10 +111,27 @@ def _point_pairs(item: Point) -> Pairs:
         facing = {"angle": _numbers([yaw])} if pitch is None else {"mangle": _numbers([-pitch, yaw, 0])}
         pairs = _with(pairs, **({"angles": None, "mangle": None} | facing))
     if isinstance(item, Light) and (not item.keys or item.strength != known.light_strength):
-        pairs = _with(
-            pairs, light=_numbers([item.strength]), _color=known.text("_color") or _numbers(list(item.colour))
-        )
+        pairs = _with(pairs, light=_numbers([item.strength]))
+    if isinstance(item, Light) and (not item.keys or item.colour != known.light_colour):
+        pairs = _with(pairs, _color=_numbers(list(item.colour)))
+    if isinstance(item, Site):
+        pairs = _with(pairs, radius=_numbers([item.radius * UNITS]), message=item.name or None)
     return pairs
+
+
+def _link_pairs(key: int, item: Point) -> dict[str, str | None]:
+    if isinstance(item, Settlement):
+        return {"targetname": f"sf{key}", "team": item.team or None}
+    linked = getattr(item, "settlement", None)
+    return {} if linked is None else {"target": f"sf{linked}" if linked else None}
+
+
+def _with_instances_opened(document: MapDocument) -> MapDocument:
+    for key, instance in list(document.of_kind(Instance)):
+        group = Group(name=instance.name or instance.asset.name, parent=instance.parent)
+        parts = [msgspec.structs.replace(item, parent=key) for item in expanded(instance)]
+        document = document.updated({key: group}).added(parts)[0]
+    return document
 
 
 class _Writer:
@@ -171,6 +200,8 @@ class _Writer:
             return False
         if isinstance(item, Brush) and item.faces.table["flags"][0, 0] and not item.solid:
             return True
+        if isinstance(effect, Ambience) and effect != fields.ambience:
+            return False
         if effect is not None:
             return fields.kind == _TRIGGERS[type(effect)] or (
                 solid and isinstance(effect, Kill) and any(meaning.deadly for meaning in meanings)
@@ -188,7 +219,11 @@ class _Writer:
             if item.seen
             else "trigger_multiple"
         )
-        extra = [("dmg", "9999")] if isinstance(effect, Kill) else [("target", name)] if effect else []
+        extra = [("dmg", "9999")] * isinstance(effect, Kill) + [("target", name)] * isinstance(
+            effect, Launch | Teleport
+        )
+        if isinstance(effect, Ambience):
+            extra = [("noise", effect.cue), ("volume", _numbers([effect.gain]))]
         yield _entity(self._filed([("classname", kind), *extra], item.parent), [self._shape(key)])
         if isinstance(effect, Teleport):
             facing = ("angle", _numbers([(effect.yaw + 90) % 360]))
@@ -232,7 +267,7 @@ class _Writer:
             if isinstance(item, Group) and (key in shapes or key in self._editor_ids):
                 yield _entity(self._group_pairs(key, item), [self._shape(shape) for shape in shapes.get(key, [])])
             elif isinstance(item, Point):
-                yield _entity(self._filed(_point_pairs(item), item.parent), [])
+                yield _entity(self._filed(_with(_point_pairs(item), **_link_pairs(key, item)), item.parent), [])
             elif key in loose:
                 yield from self._own_entities(key, loose[key])
 
@@ -250,6 +285,7 @@ def _aimed(document: MapDocument, keys: list[int]) -> dict[int, Vec]:
 
 def encode_quake_map(document: MapDocument) -> tuple[bytes, list[str]]:
     """The file, and warnings about what a `.map` cannot hold."""
+    document = _with_instances_opened(document)
     writer = _Writer(document, set())
     text = writer.text()
     if ours := _aimed(document, writer.effect_order):

@@ -10,7 +10,7 @@ from engine.limits import EXTENT
 from engine.movement.controller import Controller
 from engine.movement.profile import STEPS_PER_SECOND, Profile
 from engine.movement.state import CARRIED, COMMAND, QUANTA, Event
-from library.documents.objects import Kill, Launch, Teleport
+from library.documents.objects import AnyEffect, Bounds, Kill, Launch, Teleport
 from library.importers.quake.entities import ORIGIN_HEIGHT, Fields
 from library.importers.quake.space import UNITS
 
@@ -23,7 +23,9 @@ class Triggers:
     def __init__(self, world: World) -> None:
         self._quake = Controller(world, Profile(gravity=_GRAVITY))
 
-    def effect_of(self, fields: Fields, target: Fields | None, box: Array) -> Kill | Launch | Teleport | None:
+    def effect_of(self, fields: Fields, target: Fields | None, box: Array) -> AnyEffect | None:
+        if fields.kind in ("trigger_sf_bounds", "trigger_sf_ambience"):
+            return Bounds() if fields.kind == "trigger_sf_bounds" else fields.ambience
         if fields.kind == "trigger_hurt":
             return Kill()
         if fields.kind == "trigger_push":

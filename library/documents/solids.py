@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from engine.arrays import Array, outline_pairs, triangle_normals, unit
+from engine.geometry.brushes import Polyhedra
 from library.documents.faces import Faces, face_table, faces_through, solids_of
 
 TOLERANCE = 1e-4
@@ -18,6 +19,12 @@ def normals_of(faces: Faces) -> Array:
 def polygons_of(faces: Faces) -> list[Array]:
     solid = solids_of([faces])
     return [solid.corners[first:end] for first, end in pairwise(solid.corner_starts)]
+
+
+def edges_of(solids: Polyhedra) -> Array:
+    """Each once, though two faces run along it, opposite ways."""
+    edges = solids.corners[outline_pairs(solids.corner_starts)]
+    return np.asarray(edges[(edges[:, 1] - edges[:, 0]) @ (0.71, 0.53, 0.46) > 0])
 
 
 def distinct(points: Array) -> Array:
@@ -61,8 +68,8 @@ def dressed_like(points: Array, sources: Sequence[Faces]) -> Faces:
     return Faces(tuple(roles[index] for index in nearest), dressed.tobytes())
 
 
-def hull_points(points: Array) -> Array | None:
-    """Three points for each face of the convex hull, or None if it is flat."""
+def hull_points(points: Array, merge: bool = True) -> Array | None:
+    """Three points for each face of the convex hull, or None if it is flat. Without `merge`, planes may repeat."""
     from scipy.spatial import ConvexHull, QhullError  # Slow to import, and not needed to open the window.
 
     try:
@@ -74,6 +81,8 @@ def hull_points(points: Array) -> Array | None:
     triangles = np.where(
         (np.einsum("ij,ij->i", normals, hull.equations[:, :3]) < 0)[:, None, None], triangles[:, ::-1], triangles
     )
+    if not merge:
+        return np.asarray(triangles)
     faces: list[int] = []
     for index in np.argsort(-np.linalg.norm(normals, axis=1), kind="stable"):  # The largest gives the truest plane.
         planes = hull.equations[faces]

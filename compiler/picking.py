@@ -1,4 +1,4 @@
-"""What is under the pointer. Rays meet the triangles that are drawn, so what is seen is what is picked."""
+"""The surface under a pointer. Rays meet the triangles that are drawn, so what is seen is what is picked."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,6 @@ from compiler.pipeline import Preview
 from engine.arrays import Vec, as_vec, triangle_normals, unit
 from engine.geometry.rays import box_distances, nearest_triangle
 from engine.package.level import Pass
-from map_studio.markers import Markers
 
 Ray = tuple[Vec, Vec]
 
@@ -18,6 +17,7 @@ class Pick(NamedTuple):
     distance: float
     point: Vec
     normal: Vec
+    role: str = ""
 
 
 def point_along(ray: Ray, distance: float) -> Vec:
@@ -34,15 +34,8 @@ def pick_surface(preview: Preview, ray: Ray, unseen: bool = False) -> Pick | Non
         triangles = mesh.triangles if unseen else mesh.triangles[: mesh.pass_starts[Pass.UNSEEN]]
         distance, triangle = nearest_triangle(mesh.vertices, triangles, as_vec(ray[0]), as_vec(ray[1]))
         if distance < (found.distance if found else np.inf):
-            normal = unit(triangle_normals(mesh.vertices["position"][triangles[[triangle]]]))[0]
-            found = Pick(int(preview.owners[index][triangle]), distance, point_along(ray, distance), as_vec(normal))
+            corners = mesh.vertices[triangles[triangle]]
+            normal = as_vec(unit(triangle_normals(corners["position"][None]))[0])
+            role = preview.layout.document.roles[corners["role"][0]].name
+            found = Pick(int(preview.owners[index][triangle]), distance, point_along(ray, distance), normal, role)
     return found
-
-
-def pick_marker(markers: Markers, ray: Ray) -> Pick | None:
-    distances = box_distances(markers.boxes, *ray)
-    distances[markers.around(ray[0])] = np.inf
-    if not np.isfinite(distances).any():
-        return None
-    index = int(distances.argmin())
-    return Pick(markers.keys[index], float(distances[index]), point_along(ray, distances[index]), (0.0, 1.0, 0.0))

@@ -1,0 +1,183 @@
+"""What is solid is sampled at points, and compared with the same points in the other half."""
+
+import contextlib
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.errors import StudioError
+from library.documents.bounds import bounds_of
+from library.documents.faces import solids_of
+from library.documents.map import MapDocument, Symmetry
+from library.documents.objects import BombSite, Brush, Flag, Group, Outpost, Scroll, Settlement, Spawn
+from library.documents.text import decode_map, encode_map
+from library.project.map_files import LoadedMap
+from library.project.open_map import OpenMap
+from map_studio import arranging, brush_edits, edits, gameplay, surfaces
+from map_studio.edits import box
+from map_studio.scene import Scene
+from map_studio.shapes import Shape, shape_brushes
+from map_studio.symmetry import attach, detach, follow, move_middle, set_symmetry, twin_of
+from studio.starter import dojo
+from tests.support import document_of
+
+SIGNS = {"turn": (-1, 1, -1), "mirror-x": (-1, 1, 1), "mirror-z": (1, 1, -1)}
+FLOOR = box((-10, -1, -10), (10, 0, 10))
+
+
+def symmetric(*items, kind="mirror-x"):
+    return set_symmetry(document_of(*items), Symmetry(kind))
+
+
+def edited(document, edit, *given, **more):
+    result = edit(document, *given, **more)
+    return follow(document, result[0] if isinstance(result, tuple) else result)
+
+
+def boxes(document):
+    return sorted(bounds_of(document, [key]).round(4).tolist() for key, _ in document.of_kind(Brush))
+
+
+def cover(document, points):
+    """How many brushes hold each point."""
+    planes = [solids_of([brush.faces]).planes for _, brush in document.of_kind(Brush)]
+    return sum(((points @ own[:, :3].T < own[:, 3]).all(axis=1) for own in planes), np.zeros(len(points), int))
+
+
+def test_the_other_half_follows_with_teams_names_and_roles_swapped():
+    document = symmetric(
+        FLOOR, box((2, 0, 1), (3, 1, 4), "red banner"), Flag((8, 0, 2), 30, team="red", name="Red keep"), kind="turn"
+    )
+    assert boxes(document) == [[[-10, -1, -10], [10, 0, 10]], [[-3, 0, -4], [-2, 1, -1]], [[2, 0, 1], [3, 1, 4]]]
+    flag = document.objects[twin_of(document.objects, 3)]
+    assert (flag.position, flag.yaw, flag.team, flag.name) == ((-8, 0, -2), 210, "blue", "Blue keep")
+    assert document.objects[twin_of(document.objects, 2)].faces.roles[0] == "blue banner"
+
+
+def test_either_twin_can_be_moved_painted_or_deleted():
+    document = symmetric(box((2, 0, 1), (3, 1, 4)))
+    twin = twin_of(document.objects, 1)
+    assert boxes(edited(document, edits.move, [twin], (-1, 2, 0))) == [[[-4, 2, 1], [-3, 3, 4]], [[3, 2, 1], [4, 3, 4]]]
+    painted = edited(document, surfaces.paint, [surfaces.face_at(document, 1, (3, 0.5, 2), (1, 0, 0))], "stone")
+    assert surfaces.role_of(painted, surfaces.face_at(painted, twin, (-3, 0.5, 2), (-1, 0, 0))) == "stone"
+    assert not edited(document, edits.delete, [twin]).objects
+
+
+def test_a_map_that_is_symmetric_already_gains_nothing():
+    paired = set_symmetry(dojo(), Symmetry("turn"))
+    assert list(paired.objects) == list(dojo().objects)
+    assert all(twin_of(paired.objects, key) for key, _ in paired.of_kind(Brush))
+    assert set_symmetry(paired, None).digest == dojo().digest
+
+
+@pytest.mark.parametrize("distance", [3, -3])
+def test_pushing_one_side_of_a_brush_on_the_middle_pushes_the_other(distance):
+    document = symmetric(FLOOR)
+    pushed = edited(
+        document, brush_edits.push_faces, brush_edits.faces_on(document, [1], (10, 0, 0), (1, 0, 0)), distance
+    )
+    assert boxes(pushed) == [[[-10 - distance, -1, -10], [10 + distance, 0, 10]]]
+
+
+def test_a_brush_gains_a_twin_as_it_leaves_the_middle_and_loses_it_on_coming_back():
+    away = edited(symmetric(box((-1, 0, 0), (1, 1, 1))), edits.move, [1], (5, 0, 0))
+    assert boxes(away) == [[[-6, 0, 0], [-4, 1, 1]], [[4, 0, 0], [6, 1, 1]]]
+    assert list(edited(away, edits.move, [1], (-5, 0, 0)).objects) == [1]
+
+
+@pytest.mark.parametrize("kind", SIGNS)
+def test_a_hole_cut_in_the_floor_appears_in_both_halves_and_nothing_overlaps(kind):
+    document = edited(symmetric(FLOOR, box((3, -2, 2), (5, 1, 6)), kind=kind), brush_edits.subtract, [2])
+    points = np.random.default_rng(1).uniform((-10, -1, -10), (10, 0, 10), (2000, 3))
+    holes = [((own[:, ::2] > (3, 2)) & (own[:, ::2] < (5, 6))).all(axis=1) for own in (points, points * SIGNS[kind])]
+    assert cover(document, points).tolist() == (~(holes[0] | holes[1])).astype(int).tolist()
+
+
+def test_a_hollowed_room_on_the_middle_has_six_brushes():
+    assert len(edited(symmetric(box((-8, 0, -4), (8, 5, 4))), brush_edits.hollow, [1], 0.5).objects) == 6
+
+
+def test_groups_have_twins_and_an_arch_leaves_the_middle_whole():
+    start = symmetric()
+    document, (arch,) = arranging.group(*edits.add(start, *shape_brushes(Shape("arch", 6), (-2, 0, 0), (2, 2, 1))))
+    document = follow(start, document)
+    assert len(document.objects) == 7
+    moved = edited(document, edits.move, [arch], (6, 0, 0))
+    assert [bounds_of(moved, [key])[:, 0].tolist() for key, _ in moved.of_kind(Group)] == [[4, 8], [-8, -4]]
+    assert not edited(moved, edits.delete, [arch]).objects
+
+
+def test_links_lead_to_their_own_half_and_there_is_one_scroll():
+    document = symmetric(Settlement((40, 0, 0), team="red"), Scroll((3, 0, 0)))
+    for marker in (Outpost((20, 0, 9)), BombSite((5, 0, 5))):
+        document = edited(document, gameplay.add_marker, marker)
+    links = [(post.position[0], document.objects[post.settlement].position[0]) for _, post in document.of_kind(Outpost)]
+    assert (links, len(list(document.of_kind(Scroll)))) == ([(20, 40), (-20, -40)], 1)
+    assert [site.name for _, site in document.of_kind(BombSite)] == ["A", "B"]
+
+
+def test_detached_objects_are_edited_apart_until_they_are_attached():
+    document = edited(symmetric(Spawn((4, 0, 0))), detach, [1])
+    document = edited(edited(document, edits.move, [1], (1, 0, 0)), arranging.duplicate, [1], (1, 0, 0))
+    assert sorted(spawn.position[0] for spawn in document.objects.values()) == [-4, 5, 6]
+    assert sorted(spawn.position[0] for spawn in edited(document, attach, [1]).objects.values()) == [-5, -4, 5, 6]
+
+
+def test_moving_the_middle_keeps_the_half_that_was_built():
+    assert boxes(move_middle(symmetric(box((4, 0, 0), (6, 1, 1))), "x", 10)) == [
+        [[4, 0, 0], [6, 1, 1]],
+        [[14, 0, 0], [16, 1, 1]],
+    ]
+
+
+def test_an_edit_whose_twin_is_locked_is_refused():
+    opened = OpenMap()
+    opened.open(LoadedMap(symmetric(Spawn((4, 0, 0)))))
+    Scene(opened, lambda: None)
+    opened.edit("Lock", arranging.set_flag(opened.document, [twin_of(opened.document.objects, 1)], "locked", True))
+    with pytest.raises(StudioError, match="locked"):
+        opened.edit("Move", edits.move(opened.document, [1], (1, 0, 0)))
+    opened.close()
+
+
+offsets = st.tuples(*[st.integers(-6, 6)] * 3)
+
+
+@settings(max_examples=120)
+@given(
+    st.sampled_from(list(SIGNS)),
+    st.lists(st.tuples(st.integers(0, 11), st.integers(0, 99), offsets, offsets), max_size=9),
+)
+def test_any_run_of_edits_stays_symmetric_saves_and_undoes(kind, steps):
+    opened, start = OpenMap(), symmetric(box((-5, -2, -5), (5, 0, 5)), box((1, 0, 1), (4, 3, 2)), kind=kind)
+    opened.open(LoadedMap(start))
+    Scene(opened, lambda: None)
+    for choice, index, first, second in steps:
+        document, keys = opened.document, list(opened.document.objects) or [0]
+        chosen = list({keys[index % len(keys)], keys[index // 7 % len(keys)]})
+        edit, *given = [
+            (edits.add, box(first, second)),
+            (edits.move, chosen, first),
+            (edits.delete, chosen[:1]),
+            (arranging.duplicate, chosen, first),
+            (arranging.rotate, chosen, 15 * index),
+            (arranging.group, chosen),
+            (arranging.ungroup, chosen),
+            (brush_edits.subtract, chosen[:1]),
+            (brush_edits.hollow, chosen, 0.5),
+            (brush_edits.merge, chosen),
+            (brush_edits.clip, chosen, np.array([first, second, (1, 9, 2)]), ["both", "front"][index % 2]),
+            (brush_edits.push_faces, surfaces.faces_of(document, chosen)[index % 4 :][:1], first[0]),
+        ][choice]
+        with contextlib.suppress(StudioError):
+            result = edit(document, *given)
+            opened.edit("Edit", result if isinstance(result, MapDocument) else result[0])
+    end, points = opened.document, np.random.default_rng(2).uniform(-9, 9, (1500, 3))
+    assert cover(end, points).tolist() == cover(end, points * SIGNS[kind]).tolist()
+    assert all(twin_of(end.objects, key) for key, _ in end.of_kind(Brush))
+    assert decode_map(encode_map(end), None, "map").digest == end.digest
+    opened.go_to(0)
+    assert opened.document.digest == start.digest
+    opened.close()
