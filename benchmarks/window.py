@@ -80,9 +80,12 @@ def _until(condition: Callable[[], object]) -> None:
 
 def _longest_stall(work: Callable[[], object], done: Callable[[], object]) -> float:
     """The longest that the window goes without handling events, from some work until it has all been drawn."""
-    beats = [time.perf_counter()]
+    beats, timer = [time.perf_counter()], QTimer(interval=1)
+    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+    timer.start()
     work()
-    _until(lambda: beats.append(time.perf_counter()) or done())  # type: ignore[func-returns-value]
+    _until(done)
+    timer.stop()
     return float(np.diff(beats).max())
 
 

@@ -1,5 +1,6 @@
 """What the window and its worker process say to each other."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,7 +25,7 @@ class Update:
     revision: int
     settings: Settings
     roles: tuple[Role, ...] | None
-    changes: dict[int, MapObject | None]
+    changes: Mapping[int, MapObject | None]
     cache_folder: Path
     overlays: tuple[str, ...]
     package: bool

@@ -16,6 +16,7 @@ from library.documents.objects import Ambience, Bounds, Brush, Kill, Launch, Map
 from library.documents.solids import edges_of
 from library.documents.table import ObjectTable
 
+_FIGURES = (Point, Rings)
 _CLOSE = 0.3
 _BADGE = 0.3
 _LINK_LIFT = np.array([0, 2.3, 0])
@@ -50,13 +51,19 @@ def _hoops(chain: Rings) -> Array:
 def _is_marker(item: MapObject | None) -> bool:
     if type(item) is Brush:
         return not item.seen and (item.solid or item.effect is not None)
-    return isinstance(item, Point | Rings)
+    return isinstance(item, _FIGURES)
 
 
-def _boxes_of(item: MapObject) -> list[Array]:
-    if isinstance(item, Rings):
-        return [np.add(centre, [[-item.radius], [item.radius]]) for centre in item.centres]
-    return [box_of(item).mean(axis=0) + np.array([[-_BADGE], [_BADGE]]) if isinstance(item, Brush) else box_of(item)]
+def _boxes_of(items: dict[int, MapObject]) -> dict[int, list[Array]]:
+    volumes = {key: item.faces for key, item in items.items() if isinstance(item, Brush)}
+    badges = solids_of(list(volumes.values())).boxes.mean(axis=1, keepdims=True) + np.array([[-_BADGE], [_BADGE]])
+    boxes = {key: [box] for key, box in zip(volumes, badges)}
+    for key, item in items.items():
+        if isinstance(item, Rings):
+            boxes[key] = [np.add(centre, [[-item.radius], [item.radius]]) for centre in item.centres]
+        elif key not in boxes:
+            boxes[key] = [box_of(item)]
+    return boxes
 
 
 class Markers:
@@ -76,11 +83,11 @@ class Markers:
         changes = {key: item for key, item in changes.items() if key in self.items or _is_marker(item)}
         if not changes:
             return
-        for key, item in changes.items():
-            if item and _is_marker(item) and not item.hidden:
-                self.items[key], self._own_boxes[key] = item, _boxes_of(item)
-            elif key in self.items:
-                del self.items[key], self._own_boxes[key]
+        for key in changes.keys() & self.items.keys():
+            del self.items[key], self._own_boxes[key]
+        shown = {key: item for key, item in changes.items() if item and _is_marker(item) and not item.hidden}
+        self.items |= shown
+        self._own_boxes |= _boxes_of(shown)
         self.sites = [item for item in self.items.values() if isinstance(item, Site)]
         self.keys = [key for key, boxes in self._own_boxes.items() for _ in boxes]
         self.boxes = np.array([box for boxes in self._own_boxes.values() for box in boxes]).reshape(-1, 2, 3)
@@ -106,7 +113,7 @@ class Markers:
         yield from (_hoops(item) for item in self.items.values() if isinstance(item, Rings))
         for kind, colour in _VOLUME_COLOURS.items():
             own = (key for key, item in shown.items() if isinstance(item, Brush) and type(item.effect) is kind)
-            centres = np.array([self._own_boxes[key][0].mean(axis=0) for key in own]).reshape(-1, 1, 1, 3)
+            centres = np.array([self._own_boxes[key][0] for key in own]).reshape(-1, 2, 1, 1, 3).mean(axis=1)
             yield shaded((lathe(*_BADGES.get(kind, _PLAIN_BADGE)) * _BADGE + centres).reshape(-1, 3, 3), colour)
 
     def _lines(self) -> Iterator[Array]:

@@ -21,7 +21,7 @@ from map_studio.surfaces import Face
 
 _KEPT = (90, 235, 120, 255)
 _EDGE, _TINT = (255, 170, 40, 255), (255, 140, 30, 48)
-_MOST_IN_FULL = 2000
+MOST_IN_FULL = 2000
 """Past this many brushes, each is outlined by its box alone."""
 
 
@@ -65,7 +65,7 @@ def selection_outline(document: MapDocument, keys: Iterable[int], compiled: Arra
     edges = [coloured(box_edges(boxes[np.array([not isinstance(item, Patch) for item in others], bool)]), _EDGE)]
     edges += [coloured(triangle_edges(triangles), _EDGE) for triangles in patches]
     faces = [coloured(triangles, _TINT) for triangles in patches]
-    if len(brushes) > _MOST_IN_FULL:
+    if len(brushes) > MOST_IN_FULL:
         own = (
             solids_of([brush.faces for brush in brushes.values()]).boxes
             if compiled is None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -23,7 +24,7 @@ from map_studio import brush_edits, layers, surfaces, symmetry
 from map_studio.edits import DEFAULT_ROLE
 from map_studio.jump_gauge import Arc, jump_arcs
 from map_studio.markers import Markers
-from map_studio.outline import Outline, clip_preview, faces_outline, selection_outline
+from map_studio.outline import MOST_IN_FULL, Outline, clip_preview, faces_outline, selection_outline
 from map_studio.shapes import Shape
 from map_studio.surfaces import Face
 from map_studio.wireframe import Wireframe
@@ -51,6 +52,8 @@ class Scene:
         self.grid, self.show_grid, self.show_unseen, self.show_edges = 0.5, True, False, False
         self.role, self.shape, self.layer = DEFAULT_ROLE, Shape(), 0
         """What a drag draws, and where that is filed."""
+        self.wait_for: Callable[[str, Callable[[], Any]], Any] = lambda label, work: work()
+        """Runs an edit of a very large selection. A window has it keep drawing meanwhile."""
         self.lock_textures, self.fly_keys = True, "WASD QX"
         self.tool: Tool = "select"
         self.faces: tuple[Face, ...] = ()
@@ -81,17 +84,16 @@ class Scene:
 
     @property
     def outline(self) -> Outline:
+        """That of a very large selection keeps pace with the picture, and not with the document."""
         document, selection, preview = self.map.document, self.map.selection, self.latest_preview
-
-        def make() -> Outline:
-            if self.faces:
-                return faces_outline(document, self.faces)
-            layout = (found := preview()) and found.layout
-            return selection_outline(
-                document, selection, layout.summary if layout and layout.document is document else None
+        if self.faces:
+            return self._cached("outline", (document, self.faces), lambda: faces_outline(document, self.faces))
+        if len(selection) > MOST_IN_FULL and (layout := getattr(preview(), "layout", None)):
+            shown = layout.document
+            return self._cached(
+                "outline", (shown, selection), lambda: selection_outline(shown, selection, layout.summary)
             )
-
-        return self._cached("outline", (document, selection, self.faces), make)
+        return self._cached("outline", (document, selection), lambda: selection_outline(document, selection))
 
     @property
     def summary(self) -> str:
@@ -111,8 +113,8 @@ class Scene:
     @property
     def reference_box(self) -> Array:
         """Around the selection, or else the last one. A box drawn in a flat view takes its depth from this."""
-        box = self.outline.box if self._last_selection == (self.map.document, self.map.selection) else None
-        if box is None:
+        box = self.outline.box
+        if box is None or self._remembered["outline"][0] != self._last_selection:
             box = self._cached("reference", self._last_selection, lambda: bounds_of(*self._last_selection))
         return np.array([(0.0, 0, 0), (2, 2, 2)]) if box is None else box
 
@@ -209,7 +211,9 @@ class Scene:
     def apply(self, label: str, operation: Operation, merge_key: object = None) -> None:
         """One undo step, which `repeat` can do again."""
         before = self.map.history.current
-        self.map.edit(label, *outcome(operation, *before), merge_key)
+        work = partial(outcome, operation, *before)
+        document, keys = self.wait_for(label, work) if len(before.selection) > MOST_IN_FULL else work()
+        self.map.edit(label, document, keys, merge_key)
         selection, earlier = self._repeatable.get(before.document, (None, []))
         self._repeatable[self.map.document] = (
             self.map.selection,

@@ -10,9 +10,13 @@ from engine.kernels import kernel
 def box_distances(boxes: Array, origin: Vec, direction: Vec) -> Array:
     """How far along a ray it enters each box shaped (2, 3): 0 from inside, and infinity for a miss."""
     steps = np.where(np.abs(direction) < 1e-12, 1e-12, direction)
-    crossings = (boxes - np.asarray(origin)) / steps
-    enter = np.maximum(crossings.min(axis=1).max(axis=1), 0.0)
-    return np.where(enter <= crossings.max(axis=1).min(axis=1), enter, np.inf)
+    enter, leave = np.zeros(len(boxes)), np.full(len(boxes), np.inf)
+    for axis in range(3):  # numpy is slow to reduce short rows.
+        near, far = (
+            (boxes[:, side, axis] - origin[axis]) / steps[axis] for side in ((1, 0) if steps[axis] < 0 else (0, 1))
+        )
+        enter, leave = np.maximum(enter, near), np.minimum(leave, far)
+    return np.where(enter <= leave, enter, np.inf)
 
 
 @kernel

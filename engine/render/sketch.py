@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Array, triangle_normals, unit
+from engine.arrays import Array, joined, triangle_normals, unit
 
 Colour = tuple[int, int, int, int]
 """sRGB and opacity, from 0 to 255."""
@@ -47,7 +47,7 @@ def shaded(triangles: Array, colour: Colour) -> Array:
 
 
 def together(batches: Iterable[Array]) -> Array:
-    return np.concatenate([np.zeros(0, SKETCH_VERTEX), *batches])
+    return joined((batch.tobytes() for batch in batches), SKETCH_VERTEX)  # numpy joins records slowly.
 
 
 def _corners(boxes: Array) -> Array:
@@ -89,7 +89,7 @@ def lathe(outline: Iterable[tuple[float, float]], sides: int = 12) -> Array:
 
 def placed(vertices: Array, positions: Array, yaws: Array) -> Array:
     """A copy of a model at each position, turned by degrees."""
-    copies = np.tile(vertices, (len(positions), 1))
+    copies = joined([vertices.tobytes() * len(positions)], SKETCH_VERTEX, len(vertices))
     cosine, sine = np.cos(np.radians(yaws))[:, None], np.sin(np.radians(yaws))[:, None]
     x, y, z = vertices["position"].T
     turned = np.stack([x * cosine + z * sine, y + 0 * sine, z * cosine - x * sine], axis=2)

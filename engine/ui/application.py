@@ -1,5 +1,6 @@
 """The process's one QApplication."""
 
+import gc
 import os
 import sys
 
@@ -14,6 +15,9 @@ def application() -> QApplication:
     require_display()
     if os.environ.get("DISPLAY") and sys.platform == "linux":
         os.environ.setdefault("QT_QPA_PLATFORM", "xcb")  # Under Wayland, Qt cannot hold the pointer for mouse look.
+    # A full collection stops every thread for a quarter of a second on a large map, which makes few cycles anyway.
+    gc.set_threshold(20_000, 20, 200)
+    sys.setswitchinterval(0.001)  # So that a busy thread delays input by less.
     created = QApplication(["sfstudio"])
     created.setApplicationName("SHADOWFRAG Studio")
     return created

@@ -107,14 +107,15 @@ class MapDocument:
         return self.with_roles(role for role in roles if role.name not in known)
 
     def of_kind(self, kind: type[T]) -> Iterator[tuple[int, T]]:
-        return ((key, item) for key, item in self.objects.items() if isinstance(item, kind))
+        found = {key: item for key, item in self.objects.in_any_order() if isinstance(item, kind)}
+        return ((key, found[key]) for key in sorted(found))
 
     def with_descendants(self, ids: Iterable[int]) -> set[int]:
         """The given objects that exist, and everything inside the groups among them."""
         given = self.objects.some(ids)
         found, groups = set(given), [key for key, item in given.items() if type(item) is Group]
         children: dict[int, list[int]] = {}
-        for key, item in self.objects.items() if groups else ():
+        for key, item in self.objects.in_any_order() if groups else ():
             children.setdefault(item.parent, []).append(key)
         while groups:
             inside = children.pop(groups.pop(), [])

@@ -2,6 +2,9 @@
 
 import functools
 import hashlib
+import itertools
+import operator
+import weakref
 from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
 from typing import Any
 
@@ -48,6 +51,10 @@ class ObjectTable(Mapping[int, MapObject]):
 
     def __init__(self, pages: tuple[_Page, ...] = _EMPTY_PAGES) -> None:
         self._pages = pages
+        self._compared: tuple[weakref.ref[ObjectTable], dict[int, MapObject | None]] | None = None
+
+    def __reduce__(self) -> tuple[type["ObjectTable"], tuple[object]]:
+        return ObjectTable, (self._pages,)
 
     def __getitem__(self, key: int) -> MapObject:
         return self._pages[key % _PAGES].objects[key]
@@ -67,12 +74,12 @@ class ObjectTable(Mapping[int, MapObject]):
     def values(self) -> ValuesView[MapObject]:
         return self._in_order.values()
 
+    def in_any_order(self) -> Iterator[tuple[int, MapObject]]:
+        return itertools.chain.from_iterable(page.objects.items() for page in self._pages)
+
     @property
     def _in_order(self) -> dict[int, MapObject]:
-        everything: dict[int, MapObject] = {}
-        for page in self._pages:
-            everything |= page.objects
-        return {key: everything[key] for key in sorted(everything)}
+        return dict(sorted(self.in_any_order(), key=operator.itemgetter(0)))
 
     def some(self, keys: Iterable[int]) -> dict[int, MapObject]:
         """Those of the objects that exist."""
@@ -95,13 +102,17 @@ class ObjectTable(Mapping[int, MapObject]):
                 copies[key % _PAGES][key] = item
         return ObjectTable(tuple(_Page(copies[i]) if i in copies else page for i, page in enumerate(self._pages)))
 
-    def changes_since(self, earlier: "ObjectTable") -> dict[int, MapObject | None]:
-        """What `earlier.updated` needs to become this table."""
+    def changes_since(self, earlier: "ObjectTable") -> Mapping[int, MapObject | None]:
+        """What `earlier.updated` needs to become this table. All who follow an edit ask, so the answer is kept."""
+        if (compared := self._compared) and compared[0]() is earlier:
+            return compared[1]
         changes: dict[int, MapObject | None] = {}
         for old, new in zip(earlier._pages, self._pages):
             if old is not new:
                 changes.update(dict.fromkeys(old.objects.keys() - new.objects.keys()))
                 changes.update((key, item) for key, item in new.objects.items() if old.objects.get(key) is not item)
+        if len(changes) > _PAGES:
+            self._compared = weakref.ref(earlier), changes
         return changes
 
     def page_digests(self) -> Iterable[bytes]:

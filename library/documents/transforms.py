@@ -78,7 +78,9 @@ class Transform:
             case Instance():
                 return self._placed(item)
             case Group() if item.unpacked:
-                return _replace(item, unpacked=self._placed(item.unpacked))
+                placed = self._placed(item.unpacked)  # A stretch is an edit of the asset, and not of its place.
+                rigid = np.allclose(self.linear @ self.linear.T, np.eye(3))
+                return _replace(item, unpacked=placed if rigid else item.unpacked)
             case Brush():
                 return _replace(item, faces=self._faces(item.faces), effect=self._effect(item.effect))
             case Patch():

@@ -15,6 +15,7 @@ from compiler.portraits import Portraits, kept_picture
 from engine.errors import StudioError
 from library.documents.map import MapDocument
 from library.documents.objects import Group, Instance
+from library.documents.table import ObjectTable
 from library.importers.assets import MODEL_SUFFIXES, as_asset
 from library.project.assets import AssetLibrary, instances_behind, read_model
 from library.project.shelves import Entry
@@ -44,6 +45,7 @@ class AssetBrowser(Gallery):
         self._scene, self._map, self._panes = scene, scene.map, panes
         self._library, self._entries = AssetLibrary(scene.map.project), dict[str, Entry]()
         self._placing: Placing | None = None
+        self._objects, self._placed = ObjectTable(), dict[int, Instance]()
         self._soon = QTimer(self, singleShot=True, interval=50)
         self._soon.timeout.connect(self._show_cards)
         self.carried.connect(reporting(self, self._carry))
@@ -98,16 +100,26 @@ class AssetBrowser(Gallery):
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.isVisible():
             self.reread()
 
+    def _instances(self) -> dict[int, Instance]:
+        objects = self._map.document.objects
+        for key, item in objects.changes_since(self._objects).items():
+            if isinstance(item, Instance):
+                self._placed[key] = item
+            elif key in self._placed:
+                del self._placed[key]
+        self._objects = objects
+        return self._placed
+
     def _behind(self) -> dict[str, list[int]]:
         latest = {name: entry.revision for name, entry in self._entries.items()}
-        return instances_behind(self._map.document.of_kind(Instance), latest)
+        return instances_behind(self._instances().items(), latest)
 
     def _show_cards(self) -> None:
         if not self.isVisible():
             return
         if self._library.shelf.project != self._map.project:
             self.reread()
-        behind, placed = self._behind(), Counter(item.asset.name for _, item in self._map.document.of_kind(Instance))
+        behind, placed = self._behind(), Counter(item.asset.name for item in self._instances().values())
         self.set_cards(
             Card(
                 name,
@@ -160,9 +172,9 @@ class AssetBrowser(Gallery):
         view.setFocus()
 
     def _added(self, entries: list[Entry]) -> None:
+        self.wanted.emit()
         self.reread()
         self.choose(entries[0].name)
-        self.wanted.emit()
 
     def _choose_models(self) -> None:
         if names := QFileDialog.getOpenFileNames(self, "Import models", "", _MODELS)[0]:
@@ -227,7 +239,7 @@ class AssetBrowser(Gallery):
             self.reread()
 
     def _select_instances(self) -> None:
-        instances = self._map.document.of_kind(Instance)
+        instances = self._instances().items()
         self._map.select(
             key for key, item in instances if item.asset.name == self.current and self._scene.can_select(key)
         )
@@ -247,6 +259,10 @@ class AssetBrowser(Gallery):
         old = list(dict.fromkeys(stale[key].asset for key in (*chosen, *stale)))
         dialog = UpgradeDialog(self, old, new, (len(chosen), len(stale)), self.pictures, self._portraits)
         self._map.show_draft(assets.upgrade(document, chosen or stale, new))
+        dialog.adjustSize()
+        dialog.move(
+            self.window().geometry().bottomRight() - dialog.rect().bottomRight() - QPoint(12, 64)
+        )  # Off the view.
         answer = dialog.exec()
         dialog.deleteLater()
         self._map.show_draft(None)

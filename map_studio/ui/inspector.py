@@ -15,14 +15,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.arrays import Array
 from engine.errors import StudioError
 from library.documents.objects import Instance, MapObject, describe
 from library.ui.colour_button import ColourButton
 from library.ui.text import plain_label, printable
 from library.ui.theme import DIM, SEVERITY_COLOURS
+from map_studio.outline import MOST_IN_FULL
 from map_studio.properties import Property, face_properties, properties_of
 from map_studio.scene import Scene
 
+_OBJECTS_TO_A_MILLISECOND = 100
+"""A large selection is read after a pause, so that the view is served first."""
 _MIXED = "(mixed)"
 
 
@@ -68,18 +72,22 @@ class Inspector(QScrollArea):
         # Later, so that an editor is never deleted from inside its own signal.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._refresh)
-        open_map.listeners.append(lambda: None if open_map.is_dragging else self._soon.start())
-        scene.listeners.append(self._soon.start)
+        open_map.listeners.append(self._refresh_soon)
+        scene.listeners.append(self._refresh_soon)
         self._refresh()
 
-    def _current(self) -> dict[str, Property]:
+    def _current(self, box: Array | None = None) -> dict[str, Property]:
         document, faces = self._map.document, self._scene.faces
-        found = (
-            face_properties(document, faces)
-            if faces
-            else properties_of(document, self._map.selection, self._scene.outline.box)
-        )
+        found = face_properties(document, faces) if faces else properties_of(document, self._map.selection, box)
         return {entry.label: entry for entry in found}
+
+    def results_changed(self) -> None:
+        if len(self._map.selection) > MOST_IN_FULL and self._box is not self._scene.outline.box:
+            self._refresh_soon()
+
+    def _refresh_soon(self) -> None:
+        if not self._map.is_dragging:
+            self._soon.start(len(self._map.selection) // _OBJECTS_TO_A_MILLISECOND)
 
     def _title(self, items: list[MapObject]) -> str:
         if faces := len(self._scene.faces):
@@ -90,8 +98,8 @@ class Inspector(QScrollArea):
 
     def _refresh(self) -> None:
         document, selection = self._map.document, self._map.selection
-        self._properties = self._current()
-        items = list(document.objects.some(selection).values())
+        self._properties = self._current(self._scene.outline.box)
+        items, self._box = list(document.objects.some(selection).values()), self._scene.outline.box
         self._heading.setText(self._title(items))
         keys = (
             document.settings.keys

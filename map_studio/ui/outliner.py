@@ -1,7 +1,7 @@
 """The map's objects as a tree. An edit costs only the rows that it touches."""
 
 import msgspec
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QLineEdit, QTreeView, QVBoxLayout, QWidget
 
@@ -39,6 +39,8 @@ _ICONS = {
     "Outpost": "tower-fire",
     "Camp": "tent",
 }
+_DELAY_MS = 15
+"""The view is asked for its picture first."""
 _REBUILD_PAST = 300
 """Changes beyond which starting again is quicker."""
 
@@ -87,7 +89,9 @@ class Outliner(QWidget):
         self._filter.textChanged.connect(lambda: self._refresh(rebuild=True))
         self.tree.selectionModel().selectionChanged.connect(self._rows_selected)
         self.tree.doubleClicked.connect(self._double_clicked)
-        open_map.listeners.append(self._refresh)
+        self._soon = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._soon.timeout.connect(self._refresh)
+        open_map.listeners.append(self._soon.start)
 
     def offer(self, commands: ActionSet) -> None:
         names = (
@@ -179,18 +183,28 @@ class Outliner(QWidget):
 
     def _show_selection(self) -> None:
         self._selection = self._map.selection
-        indexes = [self._rows[key].index() for key in sorted(self._selection) if key in self._rows]
-        chosen, first = QItemSelection(), 0
-        for place, index in enumerate(indexes):  # Runs of rows go in as ranges, which Qt handles far faster.
-            if place + 1 == len(indexes) or indexes[place + 1] != index.siblingAtRow(index.row() + 1):
-                chosen.select(indexes[first], index)
-                first = place + 1
+        runs: dict[int | str, list[int]] = {}
+        for key, item in self._objects.some(sorted(self._selection)).items():
+            if key in self._rows:
+                runs.setdefault(kind_of(item) if self._filter.text().strip() else _shelf(item), []).append(key)
+        chosen = QItemSelection()
+        for keys in runs.values():
+            self._select_run(chosen, keys)
         self.tree.selectionModel().select(chosen, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-        if len(indexes) == 1:
-            self.tree.scrollTo(indexes[0])
+        if len(self._selection) == 1 and runs:
+            self.tree.scrollTo(chosen.indexes()[0])
+
+    def _select_run(self, chosen: QItemSelection, keys: list[int]) -> None:
+        """Rows that follow one another go in as one range, which Qt handles far faster."""
+        first, last = self._rows[keys[0]].index(), self._rows[keys[-1]].index()
+        if last.row() - first.row() == len(keys) - 1 or len(keys) == 1:
+            chosen.select(first, last)
+        else:
+            self._select_run(chosen, keys[: len(keys) // 2])
+            self._select_run(chosen, keys[len(keys) // 2 :])
 
     def _rows_selected(self) -> None:
-        if not self._updating:
+        if not self._updating and not self._map.is_dragging:
             keys = (index.data(_KEY) for index in self.tree.selectionModel().selection().indexes())
             self._selection = frozenset(key for key in keys if isinstance(key, int))
             self._map.select(self._selection)

@@ -13,6 +13,7 @@ from library.project.open_map import OpenMap
 from library.project.playtesting import Playtester
 from library.ui.actions import Action, ActionSet
 from library.ui.panel import Dock
+from library.ui.tasks import run_task
 from map_studio import edits
 from map_studio.scene import GRID_SIZES, Scene, Tool
 from map_studio.shapes import KINDS
@@ -58,7 +59,8 @@ class MapStudio:
         )
         self._shapes = ShapeOptions(self.scene)
         self.assets, self.surfaces = AssetBrowser(self.scene, self.panes), SurfaceBrowser(self.scene, self.panes)
-        background.listeners.append(self.assets.results_changed)
+        background.listeners += [self.assets.results_changed, self.inspector.results_changed]
+        self.scene.wait_for = lambda label, work: run_task(self.panes, label, lambda progress: work())
         self._overlays: set[str] = set()
         self.outliner.framing_asked.connect(self._frame_selection)
         self.problems.chosen.connect(self._show_problem)

@@ -3,7 +3,7 @@
 import time
 from itertools import chain
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QCursor,
@@ -81,6 +81,9 @@ class MapView(Viewport):
         self._ticker = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
         self._ticker.timeout.connect(self._tick)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self._last_place = QPoint()
+        self._hint_soon = QTimer(self, singleShot=True, interval=30)
+        self._hint_soon.timeout.connect(self.update_hint)
         self.camera_moved.connect(self.invalidate)
         self.mode_changed.connect(self.update_hint)
         workspace.map.listeners.append(self._map_changed)
@@ -90,7 +93,8 @@ class MapView(Viewport):
     def pointer_pixel(self) -> tuple[float, float]:
         """Where the pointer is or, if it is outside the view, the middle."""
         place = self.mapFromGlobal(QCursor.pos())
-        place = place if self.rect().contains(place) and self.underMouse() else self.rect().center()
+        is_here = self.underMouse() or place == self._last_place  # The palette takes the pointer without moving it.
+        place = place if self.rect().contains(place) and is_here else self.rect().center()
         return place.x(), place.y()
 
     def fly_with(self, direction: str, keys: tuple[str, ...]) -> None:
@@ -158,7 +162,7 @@ class MapView(Viewport):
         self.stop_walking()
         self.invalidate()
         if self.underMouse() and not self._mouse.gesture:
-            self.update_hint()
+            self._hint_soon.start()
 
     def _results_changed(self) -> None:
         background = self._background
@@ -220,6 +224,7 @@ class MapView(Viewport):
             self.camera_moved.emit()
             self.hinted.emit(self._mouse.gesture.status)
         elif self._background.preview:
+            self._last_place = event.position().toPoint()
             self._follow(_pointer(event))
 
     def _follow(self, pointer: Pointer) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import ImageGrab
 from PySide6.QtCore import QPoint, QTimer
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QProgressBar
 
 from engine.ui.application import application
 from library.ui.theme import apply_theme
@@ -76,8 +76,9 @@ class Mapper:
     def point_at(self, target, widget=None):
         """A place in the world, or a point of a widget."""
         if not isinstance(target, QPoint):
-            target = QPoint(*map(round, self.workspace.camera.pixel_of(target, self.view.view_size)))
-            assert self.view.rect().contains(target)
+            view = widget or self.view
+            target = QPoint(*map(round, view.workspace.camera.pixel_of(target, view.view_size)))
+            assert view.rect().contains(target)
         place = (widget or self.view).mapToGlobal(target)
         self.send("mousemove", place.x(), place.y(), wait=30)
 
@@ -85,12 +86,55 @@ class Mapper:
         self.point_at(target, widget)
         self.send("click", 1)
 
-    def drag(self, start, end):
-        self.point_at(start)
-        self.send("mousedown", 1)
-        for point in np.linspace(start, end, 4)[1:]:
-            self.point_at(point)
-        self.send("mouseup", 1)
+    def drag(self, start, end, *held, view=None):
+        self.point_at(start, view)
+        self.send(*(word for key in held for word in ("keydown", key)), "mousedown", 1, wait=30)
+        for point in np.linspace(start, end, 3)[1:]:
+            self.point_at(point, view)
+        self.send("mouseup", 1, *(word for key in held for word in ("keyup", key)))
+
+    def point_at_card(self, gallery, name):
+        gallery.grid.scrollTo(gallery.index_of(name))
+        self.point_at(gallery.grid.visualRect(gallery.index_of(name)).center(), gallery.grid.viewport())
+
+    def click_card(self, gallery, name):
+        self.point_at_card(gallery, name)
+        self.send("click", 1)
+
+    def click_button(self, holder, text):
+        button = next(
+            own for own in holder.findChildren(QAbstractButton) if own.text().replace("&", "").startswith(text)
+        )
+        self.click(button.rect().center(), button)
+
+    def through_dialogs(self, opening, *steps):
+        """Each step is given the next dialog that opens, and must close it. A string is typed and entered."""
+        waiting, failures, seen = list(steps), [], []
+
+        def look():
+            dialog = QApplication.activeModalWidget()
+            if dialog and dialog.isActiveWindow() and dialog not in seen and not dialog.findChildren(QProgressBar):
+                seen.append(dialog)
+                try:
+                    if isinstance(step := waiting[0], str):
+                        self.type(step)
+                        self.keys("Return")
+                    else:
+                        step(dialog)
+                except BaseException as error:
+                    failures.append(error)
+                    dialog.reject()
+                    waiting[1:] = []
+                waiting.pop(0)
+            if waiting:
+                QTimer.singleShot(30, look)
+
+        QTimer.singleShot(0, look)
+        opening()
+        self.until(lambda: not waiting)
+        if failures:
+            raise failures[0]
+        self.closed_questions()
 
     def look(self, right, down):
         self.point_at(self.view.rect().center())

@@ -39,8 +39,8 @@ def test_the_manuals_examples_run(tmp_path):
     commands = re.search(r"```sh\n(.*?)```", (ROOT / "docs" / "command-line.md").read_text(), re.DOTALL)[1]
     for line in commands.splitlines():
         sfstudio(*shlex.split(line)[1:], cwd=tmp_path)
-    script = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "scripting.md").read_text(), re.DOTALL)[1]
-    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    for script in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "scripting.md").read_text(), re.DOTALL):
+        subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     assert {"dojo.png", "dojo.sfpak", "yard.sfpak", "arena/.gitignore"} <= files_in(tmp_path).keys()
 
 
