@@ -15,6 +15,7 @@ GROUPS = (
     window.start_up,
     window.latency,
     window.large_maps,
+    window.workshop,
     pipeline.import_and_compile,
     pipeline.one_edit,
     pipeline.movement,

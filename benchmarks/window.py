@@ -8,16 +8,18 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import psutil
-from PySide6.QtCore import QEventLoop, QTimer
+from PIL import Image
+from PySide6.QtCore import QEventLoop, QTimer, SignalInstance
 
 from benchmarks.inputs import corpus_map, side_by_side
 from benchmarks.report import Row, seconds
 from engine.ui.application import application
 from library.documents.objects import Brush
-from library.project.map_files import LoadedMap, load_map
+from library.project.map_files import LoadedMap, create_project, load_map
 from library.ui.theme import apply_theme
 from map_studio import edits
 from map_studio.tools.gesture import Pointer
@@ -132,6 +134,73 @@ def large_maps() -> Iterator[Row]:
             stall = _longest_stall(partial(window.commands.run, action), drawn)
             yield Row(f"{name}: {title}, longest stall", 1000 * stall, "ms")
     window.shut_down()
+
+
+def _textures(folder: Path, count: int, side: int) -> None:
+    random = np.random.default_rng(0)
+    for number in range(count):
+        image = Image.fromarray(random.integers(0, 255, (side // 16, side // 16, 3), np.uint8)).resize((side, side))
+        image.save(folder / f"{side} {number:04}.jpg")
+
+
+def workshop() -> Iterator[Row]:
+    apply_theme(application())
+    with tempfile.TemporaryDirectory() as name:
+        project = create_project(Path(name, "project"), {"arena": load_map(corpus_map("lqdm3")).document})
+        _textures(Path(name), 1995, 128)
+        _textures(Path(name), 5, 2048)
+        yield Row(
+            "import 2,000 textures",
+            seconds(partial(_run, "import", *Path(name).glob("*.jpg"), "--project", project.root), 1),
+            "s",
+        )
+        window = StudioWindow()
+        window.show()
+        window.open(project.root)
+        view, panel = window.studio.view, window.workshop
+        _until(lambda: window.map.path and window.background.problems_are_current and view.settled)
+
+        def idle() -> bool:
+            return view.settled and not (
+                panel.materials.pictures.is_busy or panel.bench.is_busy or panel.presets.pictures.is_busy
+            )
+
+        opening = _longest_stall(partial(window.show_panel, panel.title), idle)
+        yield Row("open the workshop on 2,000 textures, longest stall", 1000 * opening, "ms")
+        bar, scroller = panel.materials.grid.verticalScrollBar(), QTimer(interval=16)
+        scroller.timeout.connect(lambda: bar.setValue(bar.value() + 120))
+        bar.setValue(0)
+        scrolling = _longest_stall(scroller.start, lambda: bar.value() == bar.maximum())
+        scroller.stop()
+        yield Row("scroll through them, longest stall", 1000 * scrolling, "ms")
+
+        def until_shown(signal: SignalInstance, names: list[str]) -> float:
+            times = []
+            for own in names:
+                panel.materials.hovered.emit("")
+                _until(idle)
+                before, start = view.shown and view.shown.scenery and view.shown.scenery.materials, time.perf_counter()
+                signal.emit(own)
+                _until(lambda: view.shown and view.shown.scenery and view.shown.scenery.materials != before)  # noqa: B023
+                times.append(time.perf_counter() - start)
+            return 1000 * statistics.median(times)
+
+        built_in, large = (
+            ["cobbles", "brick", "grass", "thatch", "bamboo"],
+            [f"2048 {number:04}" for number in range(5)],
+        )
+        for own in built_in:
+            window.background.wardrobe.colour_of(panel.materials.library.material(own))  # As its thumbnail does.
+        frame = "includes lavapipe's frame"
+        yield Row(
+            "hover a material to pixels, lqdm3", until_shown(panel.materials.hovered, built_in), "ms", 50, note=frame
+        )
+        yield Row(
+            "assign a material to pixels, lqdm3", until_shown(panel.materials.clicked, built_in), "ms", 50, note=frame
+        )
+        yield Row("hover a 2,048² JPEG for the first time", until_shown(panel.materials.hovered, large), "ms", 50)
+        yield Row("hover it again", until_shown(panel.materials.hovered, large), "ms", 50)
+        window.shut_down()
 
 
 def latency() -> Iterator[Row]:

@@ -1,79 +1,125 @@
-"""Materials, and the layers of the texture array that they draw from."""
+"""Roles as the materials that are drawn. This is all that a reskin runs."""
 
-import io
-from collections.abc import Sequence
+import functools
+import hashlib
+import threading
+from collections import OrderedDict
+from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
-import numpy as np
+import msgspec
 from PIL import Image
 
-from compiler import stand_ins
+from compiler.cache import StageCache
 from engine import limits
-from engine.errors import StudioError
-from engine.package.level import Material
-from library.documents.objects import Role
-from library.importers.images import decode_image, image_size
-from library.storage.blobs import Blob
+from engine.kernels import source_digest
+from engine.package import level
+from engine.package.level import BLANK, Layer, layers_of
+from library.documents.materials import Material, Role
+from library.documents.table import content_digest
+from library.textures.layers import LARGEST_SIDE, PATTERN_SIDE, build_layers, recipe_of, swatch
+from library.textures.stand_ins import material_of
 
-LayerSource = Blob | str
-"""An image, or the name of a built-in pattern."""
+_STAND_IN_SIDE = 256
+_MOST_AT_FULL_SIZE = 64
+"""Past this many materials, and again at each four times as many, the largest side is halved."""
+_SPARE_BYTES = 32 << 20
+_SHEET_CELL, _SHEET_COLUMNS = 128, 8
 
-_LARGEST_SIDE = 1024
-_SMALLEST_SIDE = 64
-_BUDGET_BYTES = 128 << 20
-
-_STEPS = np.arange(256) / 255
-_TO_LINEAR = np.where(_STEPS <= 0.04045, _STEPS / 12.92, ((_STEPS + 0.055) / 1.055) ** 2.4).astype(np.float32)
-_MIDPOINTS = (_TO_LINEAR[1:] + _TO_LINEAR[:-1]) / 2
+Layers = dict[str, Layer]
 
 
-def plan_atlas(roles: Sequence[Role]) -> tuple[tuple[Material, ...], list[LayerSource], int]:
-    """A material for each role, what goes in each layer, and the layers' side."""
-    layer_of: dict[LayerSource, int] = {}
-    materials = []
-    for role in roles or [Role("surface")]:
-        pattern, tint = stand_ins.stand_in_for(role.name, role.surface == "cutout")
-        source = role.image or (pattern if role.tint is None else "grid")
-        tint = role.tint or ((1.0, 1.0, 1.0) if role.image else tint)
-        name = role.name.encode(errors="replace").decode()
-        materials.append(
-            Material(name, layer_of.setdefault(source, len(layer_of)), tint, role.size or (stand_ins.SIZE,) * 2)
+class _Order(NamedTuple):
+    recipe: Material
+    largest_side: int
+
+
+def _packed(order: _Order) -> list[bytes]:
+    images = build_layers(order.recipe, min(order.largest_side, PATTERN_SIDE), order.largest_side)
+    return [
+        msgspec.json.encode({kind: image.size for kind, image in images.items()}),
+        *(own.tobytes() for own in images.values()),
+    ]
+
+
+def _bytes_in(layers: Layers) -> int:
+    return sum(4 * layer.size[0] * layer.size[1] for layer in layers.values())
+
+
+class Wardrobe:
+    """Makes materials' layers, and keeps those in use and the latest few others. Safe on any thread.
+
+    A material that is asked for again gets the same layers, so a renderer uploads nothing.
+    """
+
+    def __init__(self, cache: StageCache | None = None, threads: int = 1) -> None:
+        self._cache, self._threads, self._lock = cache or StageCache(), threads, threading.Lock()
+        self._worn: dict[_Order, Layers] = {}
+        self._spare: OrderedDict[_Order, Layers] = OrderedDict()
+
+    def _layers(self, order: _Order) -> Layers:
+        with self._lock:
+            layers = self._worn.get(order) or self._spare.get(order)
+        if layers is None:
+            key = hashlib.sha256(source_digest(__name__).encode() + content_digest(*order)).digest()
+            sizes, *pixels = self._cache.fetch(key, functools.partial(_packed, order))
+            described = msgspec.json.decode(sizes, type=dict[str, tuple[int, int]]).items()
+            layers = {
+                kind: Layer(size, crisp=order.recipe.crisp, pixels=own) for (kind, size), own in zip(described, pixels)
+            }
+        with self._lock:
+            layers = self._spare.setdefault(order, layers)
+            self._spare.move_to_end(order)
+            while len(self._spare) > 1 and sum(map(_bytes_in, self._spare.values())) > _SPARE_BYTES:
+                self._spare.popitem(last=False)
+        return layers
+
+    def colour_of(self, material: Material) -> Image.Image:
+        return self._layers(_Order(recipe_of(material), LARGEST_SIDE))["colour"].image()
+
+    def swatch(self, role: Role, side: int) -> Image.Image:
+        return swatch(self._layers(_order_for(role, LARGEST_SIDE))["colour"].image(), material_of(role), side)
+
+    def dress(self, roles: Sequence[Role], used: Collection[int], *, wear: bool = True) -> tuple[level.Material, ...]:
+        """Only the roles at the `used` places get pictures. Without `wear`, this is a trial that displaces nothing."""
+        largest, count = LARGEST_SIDE, len({recipe_of(material_of(roles[index])) for index in used})
+        while count * largest**2 > _MOST_AT_FULL_SIZE * LARGEST_SIDE**2:
+            largest //= 2
+        orders = {index: _order_for(roles[index], largest) for index in used}
+        made = {order: layers for order in orders.values() if (layers := self._worn.get(order))}
+        missing = list(dict.fromkeys(order for order in orders.values() if order not in made))
+        with ThreadPoolExecutor(self._threads) as pool:
+            made.update(
+                zip(missing, (pool.map if self._threads > 1 and len(missing) > 1 else map)(self._layers, missing))
+            )
+        if wear:
+            self._worn = made
+        materials = tuple(
+            _drawn(role, made[orders[index]] if index in orders else None) for index, role in enumerate(roles)
         )
-    limits.require_at_most(len(layer_of), limits.ATLAS_LAYERS, "different images")
-    wanted = max([stand_ins.SIDE, *(max(image_size(source.data)) for source in layer_of if isinstance(source, Blob))])
-    side = min(1 << (wanted - 1).bit_length(), _LARGEST_SIDE)
-    while side > _SMALLEST_SIDE and 4 * side * side * len(layer_of) > _BUDGET_BYTES:
-        side //= 2
-    return tuple(materials), list(layer_of), side
+        limits.require_at_most(len(layers_of(materials)), limits.ATLAS_LAYERS, "different images")
+        return materials or (level.Material("", BLANK),)
 
 
-def _resized(image: Image.Image, side: int) -> Image.Image:
-    """Small images keep their hard texels. Large ones are averaged in linear light."""
-    image = image.resize((side * -(-image.width // side), side * -(-image.height // side)), Image.Resampling.NEAREST)
-    if image.size == (side, side):
-        return image
-    *colours, alpha = image.split()
-    linear = (
-        Image.fromarray(_TO_LINEAR[np.asarray(band)]).resize((side, side), Image.Resampling.BOX) for band in colours
-    )
-    bands = [Image.fromarray(np.searchsorted(_MIDPOINTS, np.asarray(band)).astype(np.uint8)) for band in linear]
-    return Image.merge("RGBA", [*bands, alpha.resize((side, side), Image.Resampling.BOX)])
+def _order_for(role: Role, largest_side: int) -> _Order:
+    return _Order(recipe_of(material_of(role)), largest_side if role.material else min(largest_side, _STAND_IN_SIDE))
 
 
-def build_layer(source: LayerSource, side: int) -> bytes:
-    try:
-        image = (
-            decode_image(source.data) if isinstance(source, Blob) else Image.fromarray(stand_ins.pattern_pixels(source))
-        )
-    except StudioError as error:
-        raise StudioError(f"a role's image cannot be used: {error}") from error
-    encoded = io.BytesIO()
-    _resized(image, side).save(encoded, "PNG", compress_level=1)
-    return encoded.getvalue()
+def _drawn(role: Role, layers: Layers | None) -> level.Material:
+    name, look = role.name.encode(errors="replace").decode(), material_of(role)
+    if layers is None:
+        return level.Material(name, BLANK)
+    glow = layers.get("glow") if role.glow else None
+    return level.Material(name, layers["colour"], look.tint, look.size, layers.get("detail"), glow, role.glow)
 
 
-def role_picture(role: Role, side: int) -> Image.Image:
-    """One repeat, tinted."""
-    (material,), (source,), _ = plan_atlas([role])
-    pixels = np.array(Image.open(io.BytesIO(build_layer(source, side))))
-    pixels[..., :3] = np.searchsorted(_MIDPOINTS, _TO_LINEAR[pixels[..., :3]] * material.tint)
-    return Image.fromarray(pixels)
+def contact_sheet(materials: Sequence[level.Material]) -> Image.Image:
+    """Every layer of an atlas, small and in order."""
+    layers = layers_of(materials)
+    sheet = Image.new("RGBA", (_SHEET_CELL * _SHEET_COLUMNS, _SHEET_CELL * -(-len(layers) // _SHEET_COLUMNS)))
+    for index, layer in enumerate(layers):
+        row, column = divmod(index, _SHEET_COLUMNS)
+        small = swatch(layer.image(), Material(crisp=layer.crisp), _SHEET_CELL)
+        sheet.paste(small, (column * _SHEET_CELL, row * _SHEET_CELL))
+    return sheet

@@ -12,10 +12,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from compiler import jobs
+from compiler.atlas import Wardrobe
+from compiler.cache import StageCache
 from compiler.checks.problem import Problem
 from compiler.pipeline import Compiler, Preview
 from compiler.warm_up import load_drawing_kernels
 from engine.errors import explain
+from engine.folders import cache_folder
 from engine.movement.controller import load_kernels
 from engine.processes import Child
 from engine.render.sketch import Sketch
@@ -39,6 +42,8 @@ class Background:
         self, open_map: OpenMap, post: Callable[[Callable[[], None]], None], on_failure: Callable[[str], None]
     ) -> None:
         self._map, self._post, self._on_failure = open_map, post, on_failure
+        self._layer_cache = StageCache(cache_folder() / "layers", memory_bytes=0)
+        self.wardrobe = Wardrobe(self._layer_cache, threads=2)
         self.listeners: list[Callable[[], None]] = []
         self.preview: Preview | None = None
         self.problems: list[Problem] = []
@@ -118,13 +123,15 @@ class Background:
 
     def _send_update(self) -> None:
         document, mirrored, self._mirrored = self._map.document, self._mirrored, self._map.document
-        roles = None if document.roles == mirrored.roles else document.roles
+        places = {role: place for place, role in enumerate(mirrored.roles)}
+        roles = tuple(places.get(role, role) for role in document.roles)
         changes, folder = document.objects.changes_since(mirrored.objects), stage_cache_folder(self._map.source)
         wanted = self._wanted_overlays, bool(self._package_takers)
         self._worker.send(jobs.Update(self._map.revision, document.settings, roles, changes, folder, *wanted))
 
     def _keep_previewing(self) -> None:
-        compiler = Compiler(threads=1, conceal=True)
+        compiler = Compiler(threads=1, conceal=True, wardrobe=self.wardrobe)
+        self._layer_cache.prune()
         load_drawing_kernels()
         load_kernels()
         while (request := self._documents.get()) is not None:

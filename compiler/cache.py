@@ -17,7 +17,8 @@ _DISK_BYTES = 1 << 30
 
 
 class StageCache:
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, memory_bytes: int = _MEMORY_BYTES) -> None:
+        self._memory_bytes = memory_bytes
         self._folder, self._lock = folder, threading.Lock()
         self._recent: OrderedDict[bytes, Sequence[bytes]] = OrderedDict()
         self._size = 0
@@ -40,7 +41,7 @@ class StageCache:
             self.built += stored is None
             self._size += 0 if key in self._recent else sum(map(len, value))
             self._recent[key] = value
-            while self._size > _MEMORY_BYTES:
+            while self._size > self._memory_bytes:
                 self._size -= sum(map(len, self._recent.popitem(last=False)[1]))
         return value
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from compiler.checks.problem import Problem
 from engine.render.sketch import Sketch
 from library.documents.map import Settings
-from library.documents.objects import MapObject, Role
+from library.documents.materials import Role
+from library.documents.objects import MapObject
 from library.project.map_files import LoadedMap
 
 
@@ -24,7 +25,8 @@ class Update:
 
     revision: int
     settings: Settings
-    roles: tuple[Role, ...] | None
+    roles: tuple[Role | int, ...]
+    """One that has not changed is given as its place in the list before."""
     changes: Mapping[int, MapObject | None]
     cache_folder: Path
     overlays: tuple[str, ...]

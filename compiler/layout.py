@@ -1,6 +1,7 @@
 """All of a document's parts, and the chunks that they fall into."""
 
 import bisect
+import copy
 import functools
 import hashlib
 from itertools import chain
@@ -57,6 +58,10 @@ def _summary_of(parts: list[Part]) -> Array:
     return summary
 
 
+def _styles_of(document: MapDocument) -> dict[str, tuple[int, Pass]]:
+    return {role.name: (index, _PASSES[role.surface]) for index, role in enumerate(document.roles)}
+
+
 class Layout:
     """Immutable. Parts are in order of their objects' ids, whatever order the edits came in."""
 
@@ -65,7 +70,7 @@ class Layout:
 
     def __init__(self, document: MapDocument, earlier: "Layout | None" = None, conceal: bool = False) -> None:
         self.document = document
-        self._styles = {role.name: (index, _PASSES[role.surface]) for index, role in enumerate(document.roles)}
+        self._styles = _styles_of(document)
         # An undo may drop the newest roles, but then it also drops whatever used them.
         if earlier and any(self._styles.get(name, style) != style for name, style in earlier._styles.items()):
             earlier = None
@@ -81,6 +86,16 @@ class Layout:
                 fresh.setdefault(owner, []).append(part)
         self.parts = list(chain.from_iterable(map(fresh.__getitem__, sorted(fresh))))
         self.summary = _summary_of(self.parts)
+
+    def restyled(self, document: MapDocument) -> "Layout | None":
+        """This layout and all that it has worked out, for a document that differs only in looks or settings."""
+        if document is self.document:
+            return self
+        if document.objects.changes_since(self.document.objects) or _styles_of(document) != self._styles:
+            return None
+        same = copy.copy(self)
+        same.document = document
+        return same
 
     def _splice(self, earlier: "Layout", changes: dict[int, list[Part]]) -> None:
         """Puts new parts in the place of old ones, and copies the rest in bulk."""

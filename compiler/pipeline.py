@@ -13,7 +13,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from compiler.atlas import LayerSource, build_layer, plan_atlas
+from compiler.atlas import Wardrobe
 from compiler.cache import StageCache
 from compiler.layout import Layout, Square
 from compiler.markers import markers_of, zones_of
@@ -23,11 +23,10 @@ from engine.arrays import Array, Vec
 from engine.geometry.boxtree import boxes_touching
 from engine.kernels import source_digest
 from engine.navigation.graph import Graph
-from engine.package.level import Atlas, Contents, Level, Material, Pass, Scenery, SurfaceMesh
+from engine.package.level import Contents, Level, Material, Pass, Scenery, SurfaceMesh
 from library.documents.map import MapDocument
 from library.documents.meshes import mesh_data
-from library.documents.objects import Brush, Instance, Mesh, Patch, Role, roles_of
-from library.storage.blobs import Blob
+from library.documents.objects import Brush, Instance, Mesh, Patch, roles_of
 
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, and how many of its jobs are done and in all. It may raise, to cancel."""
@@ -43,6 +42,8 @@ class Preview:
     scenery: Scenery
     owners: tuple[Array, ...]
     """For each mesh, the id of each triangle's object."""
+    used_roles: frozenset[int]
+    """Their places in the document's list."""
 
 
 class _Drawn(NamedTuple):
@@ -50,6 +51,7 @@ class _Drawn(NamedTuple):
     owners: Array
     reach: Array
     """A box outside which nothing can hide its faces."""
+    roles: frozenset[int]
 
 
 def _key(*inputs: object) -> bytes:
@@ -57,10 +59,6 @@ def _key(*inputs: object) -> bytes:
         piece if isinstance(piece, bytes) else repr(piece).encode() for piece in (source_digest(__name__), *inputs)
     ]
     return hashlib.sha256(msgspec.msgpack.encode(pieces)).digest()
-
-
-def _layer(source: LayerSource, side: int) -> list[bytes]:
-    return [build_layer(source, side)]
 
 
 class Compiler:
@@ -72,6 +70,7 @@ class Compiler:
         threads: int | None = None,
         progress: Progress | None = None,
         conceal: bool = False,
+        wardrobe: Wardrobe | None = None,
     ) -> None:
         self._conceal = conceal
         self.cache, self._threads = cache or StageCache(), threads or os.cpu_count() or 1
@@ -80,7 +79,9 @@ class Compiler:
         """The time spent in each stage since this was last cleared."""
         self._layout: Layout | None = None
         self._drawn: dict[Square, _Drawn] = {}
-        self._dressing: tuple[tuple[Role, ...], tuple[Material, ...], Atlas] | None = None
+        self._wardrobe = wardrobe or Wardrobe(self.cache, self._threads)
+        self._dressing: tuple[object, tuple[Material, ...]] = None, ()
+        self._graphed: tuple[object, object] = None, None
         self._graph: tuple[list[bytes], Graph] | None = None
 
     @contextmanager
@@ -105,32 +106,24 @@ class Compiler:
         return [results[key] for key, _ in jobs]
 
     def layout(self, document: MapDocument) -> Layout:
-        if self._layout is None or self._layout.document is not document:
+        if self._layout and (restyled := self._layout.restyled(document)):
+            self._layout = restyled
+        else:
             with self.timed("parts"):
                 self._layout = Layout(document, self._layout, self._conceal)
                 self._forget_drawn(self._layout.changed_boxes)
         return self._layout
 
-    def _materials(self, roles: tuple[Role, ...]) -> tuple[tuple[Material, ...], Atlas]:
-        if self._dressing is None or self._dressing[0] != roles:
-            materials, sources, side = plan_atlas(roles)
-            names = [source.digest if isinstance(source, Blob) else source for source in sources]
-            jobs: list[_Job] = [
-                (_key("layer", name, side), partial(_layer, source, side)) for name, source in zip(names, sources)
-            ]
-            atlas = Atlas(side, tuple(layer for (layer,) in self._run("atlas", jobs)))
-            unchanged = self._dressing is not None and self._dressing[2].layers == atlas.layers
-            self._dressing = roles, materials, self._dressing[2] if self._dressing and unchanged else atlas
-        return self._dressing[1:]
-
     def preview(self, document: MapDocument) -> Preview:
         layout = self.layout(document)
-        with self.timed("atlas"):
-            materials, atlas = self._materials(document.roles)
         with self.timed("meshes"):
             drawn = self._draw_chunks(layout).values()
-        scenery = Scenery(tuple(chunk.mesh for chunk in drawn), materials, atlas, document.settings.sun)
-        return Preview(layout, scenery, tuple(chunk.owners for chunk in drawn))
+        used = frozenset().union(*(chunk.roles for chunk in drawn))
+        with self.timed("atlas"):
+            if self._dressing[0] != (document.roles, used):
+                self._dressing = (document.roles, used), self._wardrobe.dress(document.roles, used)
+        scenery = Scenery(tuple(chunk.mesh for chunk in drawn), self._dressing[1], document.settings.sun)
+        return Preview(layout, scenery, tuple(chunk.owners for chunk in drawn), used)
 
     def _draw_chunks(self, layout: Layout) -> dict[Square, _Drawn]:
         squares = [square for square, span in layout.chunks.items() if span]
@@ -145,9 +138,9 @@ class Compiler:
         for square, members, result in zip(stale, memberships, self._run("meshes", jobs)):
             chunk, summary = SurfaceChunk(*result), layout.summary[members]
             low, high = summary["box"][:, 0].min(axis=0) - 0.1, summary["box"][:, 1].max(axis=0) + 0.1
-            self._drawn[square] = _Drawn(
-                chunk.mesh(), summary["owner"][np.frombuffer(chunk.sources, "<u4")], np.array([low, high])
-            )
+            mesh, owners = chunk.mesh(), summary["owner"][np.frombuffer(chunk.sources, "<u4")]
+            roles = frozenset(np.flatnonzero(np.bincount(mesh.vertices["role"])).tolist())
+            self._drawn[square] = _Drawn(mesh, owners, np.array([low, high]), roles)
         self._drawn = {square: self._drawn[square] for square in squares}
         return self._drawn
 
@@ -167,6 +160,8 @@ class Compiler:
 
     def graph(self, document: MapDocument) -> Graph:
         layout, profile = self.layout(document), document.settings.profile
+        if self._graph and self._graphed[0] is layout.parts and self._graphed[1] == profile:
+            return self._graph[1]
         with self.timed("collision"):
             world = layout.world
 
@@ -186,6 +181,7 @@ class Compiler:
             if self._graph is None or self._graph[0] != keys:
                 chunks = [WalkChunk(*result) for result in self._run("navigation", jobs)]
                 self._graph = keys, join_walk_chunks(chunks, world, profile)
+        self._graphed = layout.parts, profile
         return self._graph[1]
 
     def level(self, document: MapDocument) -> Level:

@@ -22,6 +22,7 @@ from engine.navigation.graph import locate_cell
 from engine.navigation.routes import Router
 from library.documents.faces import box_faces
 from library.documents.map import MapDocument
+from library.documents.materials import Material, Role
 from library.documents.objects import Brush
 
 STAGE = "Compiling kernels (first run only)"
@@ -30,7 +31,11 @@ _HERE = (0.0, 0.0, 0.0)
 
 
 def _sample() -> MapDocument:
-    return MapDocument().added([Brush(box_faces((-2, -1, -2), (2, 0, 2), "grid"))])[0]
+    return (
+        MapDocument()
+        .added([Brush(box_faces((-2, -1, -2), (2, 0, 2), "plain"))])[0]
+        .with_roles([Role("plain", material=Material())])
+    )
 
 
 def load_drawing_kernels() -> None:

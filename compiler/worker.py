@@ -18,6 +18,7 @@ from compiler.pipeline import Compiler
 from compiler.warm_up import ensure_kernels
 from engine.errors import StudioError, explain
 from engine.package.codec import encode_level
+from engine.package.level import layers_of
 from library.documents.map import MapDocument
 from library.project.map_files import LoadedMap, load_map
 
@@ -42,7 +43,7 @@ class Worker:
             if isinstance(job, jobs.Load):
                 self._parent.send(jobs.Loaded(job.ticket, self._load(job)))
             else:
-                roles = self._document.roles if job.roles is None else job.roles
+                roles = tuple(self._document.roles[role] if isinstance(role, int) else role for role in job.roles)
                 self._document, wanted = (
                     MapDocument(job.settings, roles, self._document.objects.updated(job.changes)),
                     job,
@@ -76,7 +77,9 @@ class Worker:
             problems = find_problems(self._compiler, self._document)
             overlays = {name: overlay_of(self._compiler.level(self._document), name) for name in job.overlays}
             self._parent.send(jobs.Analysed(job.revision, problems, overlays))
-            self._compiler.preview(self._document)  # So that a playtest has only the container left to make.
+            for layer in layers_of(self._compiler.preview(self._document).scenery.materials):
+                if self._parent.inbox.empty():
+                    layer.png()  # So that a playtest has only the container left to make.
         except _SupersededError:
             raise
         except Exception as error:

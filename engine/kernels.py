@@ -20,7 +20,7 @@ from engine.folders import cache_folder
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_OWN_IMPORT = re.compile(rb"^from ((?:engine|library|compiler)[\w.]*) import", re.MULTILINE)
+_OWN_IMPORT = re.compile(rb"^(?:from|import) ((?:engine|library|compiler)[\w.]*) (?:import|as)", re.MULTILINE)
 
 
 @functools.cache

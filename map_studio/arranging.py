@@ -12,7 +12,7 @@ from library.documents.map import MapDocument, Symmetry
 from library.documents.objects import Dependency, Group, MapObject
 from library.documents.transforms import Transform, rotation
 from map_studio import edits
-from map_studio.symmetry import Opposite
+from map_studio.symmetry import Opposite, centred_axes
 
 Result = tuple[MapDocument, list[int]]
 
@@ -55,13 +55,12 @@ def flip(
 
 
 def scale_to(document: MapDocument, keys: Iterable[int], size: Vec) -> MapDocument:
-    """Stretches objects from their lowest corner until their bounds are of a size. Textures do not stretch."""
+    """Stretches objects from their lowest corner, or a symmetric map's middle, to a size. Textures do not stretch."""
     box = _box(document, keys := list(keys))
     if not min(size) > 0:
         raise StudioError("a size must be above zero")
-    return transform(
-        document, keys, np.diag(size / np.maximum(box[1] - box[0], 1e-9)), as_vec(box[0]), lock_textures=False
-    )
+    about = as_vec(np.where(centred_axes(document, box), box.mean(axis=0), box[0]))
+    return transform(document, keys, np.diag(size / np.maximum(box[1] - box[0], 1e-9)), about, lock_textures=False)
 
 
 def insert(document: MapDocument, items: Mapping[int, MapObject], outer_parent: int | None = None) -> Result:
@@ -106,6 +105,8 @@ def array(document: MapDocument, keys: Iterable[int], copies: int, offset: Vec) 
 
 def opposite_copy(document: MapDocument, keys: Iterable[int], mirror_axis: int | None = None) -> Result:
     """A copy for the other team: mirrored across the origin along an axis or, with None, turned half way round it."""
+    if document.settings.symmetry:
+        raise StudioError("live symmetry has made that copy already")
     if mirror_axis not in (None, 0, 2):
         raise StudioError("the other team's half is mirrored along X or Z")
     document, copies = duplicate(document, keys)

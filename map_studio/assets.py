@@ -19,6 +19,7 @@ from library.documents.text import ASSET_KINDS
 from library.documents.transforms import Transform, rotation
 from map_studio import arranging, edits
 from map_studio.arranging import Result
+from map_studio.symmetry import twin_of
 
 _replace = msgspec.structs.replace
 
@@ -50,12 +51,21 @@ def instances_in(document: MapDocument, keys: Iterable[int]) -> dict[int, Instan
     return {key: item for key, item in items.items() if isinstance(item, Instance)}
 
 
+def _opened_around(document: MapDocument, key: int) -> int:
+    while key in document.objects:
+        for own in (key, twin_of(document.objects, key)):
+            if getattr(document.objects.get(own), "unpacked", None):
+                return own
+        key = document.objects[key].parent
+    return 0
+
+
 def pack(document: MapDocument, keys: Iterable[int], grid: float = 0.5) -> Packing:
     """The surfaces and lights among some objects, about a grid point near the middle of their base.
 
-    A group that `unpack` made keeps the asset's own origin and axes instead.
+    Any part of a group that `unpack` made stands for all of it, which keeps the asset's own origin and axes.
     """
-    keys = document.with_descendants(keys)
+    keys = document.with_descendants(_opened_around(document, key) or key for key in keys)
     items = {key: item for key, item in document.objects.some(sorted(keys)).items() if not isinstance(item, Group)}
     items = {key: item for key, item in items.items() if isinstance(item, (*ASSET_KINDS, Instance))}
     if (box := bounds_of(document, [key for key, item in items.items() if roles_of(item)])) is None:

@@ -3,7 +3,6 @@
 An edit that cannot be made raises StudioError, and since documents are values, changes nothing.
 """
 
-import functools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -30,6 +29,7 @@ from library.documents.objects import (
     with_roles_renamed,
 )
 from library.documents.soundness import UnsoundError, as_stored, require_sound_objects
+from library.documents.values import with_field
 
 DEFAULT_ROLE = "greybox"
 
@@ -123,20 +123,6 @@ def set_role(document: MapDocument, keys: Iterable[int], role: str, only: str | 
             for key, item in document.objects.some(document.with_descendants(keys)).items()
         }
     )
-
-
-@functools.cache
-def _field_types(kind: Any) -> dict[str, Any]:
-    return {field.name: field.type for field in msgspec.structs.fields(kind)}
-
-
-def with_field(value: Any, name: str, new: object) -> Any:
-    """A document value with one field changed, checked as it would be if read from a file."""
-    kind = _field_types(value.__class__)[name]
-    try:
-        return _replace(value, **{name: new if isinstance(new, str) and kind is str else msgspec.convert(new, kind)})
-    except msgspec.ValidationError as error:
-        raise StudioError(f"that is not a possible {name.replace('_', ' ')}: {error}") from error
 
 
 def set_field(document: MapDocument, keys: Iterable[int], name: str, value: object) -> MapDocument:

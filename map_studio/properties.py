@@ -14,6 +14,7 @@ from library.documents.bounds import bounds_of
 from library.documents.map import MapDocument
 from library.documents.objects import Dependency, Instance, MapObject, Point, Settlement, roles_of
 from library.documents.transforms import rotation
+from library.documents.values import with_field
 from map_studio import arranging, edits, gameplay, surfaces, symmetry
 from map_studio.surfaces import Face
 
@@ -57,9 +58,9 @@ def _shared(label: str, values: Sequence[Any], apply: Callable[[Any], MapDocumen
 def _of_map(document: MapDocument) -> Iterator[Property]:
     sun, mirror = document.settings.sun, document.settings.symmetry
     yield Property("Title", document.settings.title, lambda title: document.with_settings(title=title))
-    yield Property("Sun bearing", sun.yaw, lambda yaw: document.with_settings(sun=edits.with_field(sun, "yaw", yaw)))
+    yield Property("Sun bearing", sun.yaw, lambda yaw: document.with_settings(sun=with_field(sun, "yaw", yaw)))
     yield Property(
-        "Sun height", sun.elevation, lambda rise: document.with_settings(sun=edits.with_field(sun, "elevation", rise))
+        "Sun height", sun.elevation, lambda rise: document.with_settings(sun=with_field(sun, "elevation", rise))
     )
     for name in "xz" if mirror else ():
         yield Property(f"Middle {name.upper()}", getattr(mirror, name), partial(symmetry.move_middle, document, name))
@@ -68,7 +69,7 @@ def _of_map(document: MapDocument) -> Iterator[Property]:
 
 
 def _with_movement(document: MapDocument, name: str, value: float) -> MapDocument:
-    return document.with_settings(profile=edits.with_field(document.settings.profile, name, value))
+    return document.with_settings(profile=with_field(document.settings.profile, name, value))
 
 
 def _role(document: MapDocument, roles: set[str], apply: Callable[[str], MapDocument]) -> Property:

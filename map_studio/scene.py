@@ -242,7 +242,9 @@ class Scene:
         """The middle of the selection. For brushes it is on the grid, so that a quarter turn leaves them on it."""
         if isinstance(alone := self._alone(), Point | Instance):
             return alone.position
-        return as_vec(self.snapped(self.reference_box.mean(axis=0)))
+        middle = self.reference_box.mean(axis=0)
+        is_between = np.allclose(np.abs(middle - self.snapped(middle))[::2], self.grid / 2)  # That keeps the grid too.
+        return as_vec(np.where((is_between, False, is_between), middle, self.snapped(middle)))
 
     def use_tool(self, tool: Tool) -> None:
         """The tool in use goes back to selecting."""

@@ -9,13 +9,14 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from compiler.stand_ins import SIZE
 from engine.arrays import Array, Record, Vec, triangle_normals, unit
 from engine.errors import StudioError
 from library.documents.faces import Faces, faces_through
 from library.documents.map import MapDocument
+from library.documents.materials import Role
 from library.documents.objects import Brush
 from library.documents.solids import normals_of, polygons_of
+from library.textures.stand_ins import material_of
 
 Face = tuple[int, int]
 """A brush's id, and the face's place in it."""
@@ -48,7 +49,7 @@ def role_of(document: MapDocument, face: Face) -> str:
 
 def repeat_of(document: MapDocument, role: str) -> Array:
     """Metres to one repeat of a role's texture."""
-    return np.array(next((own.size for own in document.roles if own.name == role), None) or (SIZE, SIZE))
+    return np.array(material_of(next((own for own in document.roles if own.name == role), Role(role))).size)
 
 
 def _in_metres(row: Record, repeat: Array) -> None:

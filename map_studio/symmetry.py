@@ -12,6 +12,7 @@ import numpy as np
 
 from engine.arrays import Array
 from library.documents.bounds import box_around, points_of
+from library.documents.faces import Faces
 from library.documents.map import MapDocument, Symmetry
 from library.documents.objects import (
     DETACHED,
@@ -21,22 +22,23 @@ from library.documents.objects import (
     Dependency,
     Entity,
     Group,
-    Instance,
     MapObject,
-    Mesh,
     Scroll,
     kind_of,
     with_roles_renamed,
 )
-from library.documents.solids import hull_of
+from library.documents.solids import convex_union, hull_of, normals_of
 from library.documents.transforms import Transform
+from library.documents.values import with_field
 from map_studio import edits
 
 _replace = msgspec.structs.replace
-_SIGNS = {"turn": (-1.0, 1.0, -1.0), "mirror-x": (-1.0, 1.0, 1.0), "mirror-z": (1.0, 1.0, -1.0)}
 _OTHER = {"red": "blue", "blue": "red", "Red": "Blue", "Blue": "Red", "RED": "BLUE", "BLUE": "RED"}
 _TEAM_WORD = re.compile(rf"(?<![A-Za-z])({'|'.join(_OTHER)})(?![A-Za-z])")
 _UNPAIRED_KINDS = (Group, Bookmark, Entity, Scroll)
+_MOST_POINTS = 5000
+"""A denser model is compared by its box."""
+_SAMPLES = 64
 _OWN_FIELDS = ("hidden", "locked", "twin")
 
 
@@ -48,8 +50,8 @@ class Opposite:
     """Gives an object as the other half has it, with red and blue swapped in its team, its name and its roles."""
 
     def __init__(self, document: MapDocument, symmetry: Symmetry) -> None:
-        self._signs, self._middle = np.array(_SIGNS[symmetry.kind]), np.array([symmetry.x, 0, symmetry.z])
-        self._change = Transform(np.diag(self._signs), (symmetry.x, 0.0, symmetry.z))
+        self._signs, self._middle = np.array(symmetry.signs), np.array(symmetry.middle)
+        self._change = Transform(np.diag(self._signs), symmetry.middle)
         known = {role.name for role in document.roles}
         self._roles = {  # A role with a look of its own is not swapped for one that would have none.
             role.name: other
@@ -65,8 +67,8 @@ class Opposite:
 
     def __call__(self, item: Any) -> Any:
         words = {name: _for_other_team(getattr(item, name)) for name in ("name", "team") if hasattr(item, name)}
-        if isinstance(item, BombSite):
-            words["name"] = {"A": "B", "B": "A"}.get(item.name, words["name"])
+        if isinstance(item, BombSite) and re.fullmatch("[A-Z]", item.name):
+            words["name"] = chr(ord("A") + (ord(item.name) - ord("A") ^ 1))  # A with B, C with D.
         return _replace(with_roles_renamed(self._change(item), self._roles), **words)
 
 
@@ -82,7 +84,7 @@ def _spots(points: Array) -> dict[Hashable, Array]:
 
 
 def _form(item: MapObject, points: Array) -> Hashable:
-    points = box_around(points) if isinstance(item, Mesh | Instance) else points
+    points = box_around(points) if len(points) > _MOST_POINTS else points
     return kind_of(item), getattr(item, "asset", None), frozenset(_spots(points))
 
 
@@ -118,7 +120,7 @@ class _Follower:
         groups = [key for key in orphans if isinstance(self._before[key], Group)]
         self._changes = {key: None for key in orphans if key not in self._edited and key not in groups}
         single = self._pair_up([key for key in sorted(self._edited) if not self._keeps_its_twin(key)])
-        single = [key for key in single if not self._stays_on_the_middle(key)]
+        single = [key for key in single if not (self._stays_on_the_middle(key) or self._joins_its_opposite(key))]
         self._document, made = self._document.updated(self._changes).added([self._edited[key] for key in single])
         self._changes = {key: _replace(self._edited[key], twin=twin) for key, twin in zip(single, made)}
         self._leaders |= dict(zip(made, single))
@@ -136,9 +138,9 @@ class _Follower:
         other = self._document.objects.get(twin) if twin != key else None
         if key in self._leaders:
             return True
-        if self._forms[key] == self._opposite_forms[key]:
+        if self._forms[key] == self._opposite_forms[key] and not getattr(item, "team", ""):
             self._changes |= {twin: None} if other and twin not in self._edited else {}
-            self._link(key, key)
+            self._changes[key] = _replace(self._dressed_alike(self._before.get(key), item), twin=key)
             return True
         if other is None or other.twin != key or twin in self._changes:
             return False
@@ -146,6 +148,18 @@ class _Follower:
             return False  # They are two sides of one thing, which has left the middle.
         self._leaders[twin] = key
         return True
+
+    def _dressed_alike(self, old: MapObject | None, new: Any) -> Any:
+        """On the middle, a face whose surface was changed gives it to its opposite."""
+        if not (isinstance(old, Brush) and np.array_equal(old.faces.table["points"], new.faces.table["points"])):
+            return new
+        opposite, table, roles = self._opposite(new).faces, new.faces.table.copy(), list(new.faces.roles)
+        changed = (old.faces.table != table) | (np.array(old.faces.roles) != roles)
+        for face, source in enumerate((normals_of(new.faces) @ normals_of(opposite).T).argmax(axis=1)):
+            if changed[source] and not changed[face]:
+                table[face], roles[face] = opposite.table[source], opposite.roles[source]
+        table["points"] = new.faces.table["points"]
+        return _replace(new, faces=Faces(tuple(roles), table.tobytes()))
 
     def _share_a_group(self, first: MapObject, second: MapObject) -> bool:
         holder = self._document.objects.get(first.parent)
@@ -156,7 +170,9 @@ class _Follower:
         waiting: dict[Hashable, list[int]] = {}
         for key in keys:
             if partners := waiting.get(self._opposite_forms[key]):
-                self._link(key, partners.pop())
+                self._link(key, partner := partners.pop())
+                if getattr(self._edited[key], "team", "") and self._edited[key].team == self._edited[partner].team:
+                    self._leaders[key] = partner
             else:
                 waiting.setdefault(self._forms[key], []).append(key)
         return sorted(key for own in waiting.values() for key in own)
@@ -177,6 +193,18 @@ class _Follower:
         if (faces := hull_of(corners, [new.faces])) is not None:
             self._changes[key] = _replace(new, faces=faces, twin=key)
         return faces is not None
+
+    def _joins_its_opposite(self, key: int) -> bool:
+        """A brush that is drawn across the middle is widened until it is centred, where that covers the same space."""
+        new = self._edited[key]
+        if key in self._before or len(self._edited) > 1 or not isinstance(new, Brush):
+            return False
+        if self._opposite.spans_the_middle(box_around(points_of(new))) and (
+            faces := convex_union(new.faces, self._opposite(new).faces)
+        ):
+            self._changes[key] = _replace(new, faces=faces, twin=key)
+            return True
+        return False
 
     def _made_from(self, leader: int, key: int) -> MapObject:
         item, old = self._document.objects[leader], self._document.objects[key]
@@ -209,6 +237,23 @@ def _without_empty(document: MapDocument, groups: list[int]) -> MapDocument:
     return document
 
 
+def _carried_along(
+    before: MapDocument, after: MapDocument, symmetry: Symmetry, edited: Mapping[int, MapObject]
+) -> Symmetry | None:
+    """If the whole map has been moved, its middle goes with it."""
+    if not any(item.twin in edited and item.twin != key for key, item in edited.items()):
+        return None
+    paired = [key for key, item in before.objects.items() if item.twin > 0 and not isinstance(item, Group)]
+    if edited.keys() != set(paired):
+        return None
+    offset = box_around(points_of(edited[paired[0]]))[0] - box_around(points_of(before.objects[paired[0]]))[0]
+    for key in paired[:: len(paired) // _SAMPLES + 1]:
+        old, new = points_of(before.objects[key]), points_of(edited[key])
+        if old.shape != new.shape or np.abs(box_around(new) - box_around(old) - offset).max() > 1e-4:
+            return None
+    return _replace(symmetry, x=round(symmetry.x + float(offset[0]), 6), z=round(symmetry.z + float(offset[2]), 6))
+
+
 def follow(before: MapDocument, after: MapDocument) -> MapDocument:
     """Completes an edit of a symmetric map. If it changed both of a pair, the older one leads."""
     symmetry = after.settings.symmetry
@@ -217,23 +262,45 @@ def follow(before: MapDocument, after: MapDocument) -> MapDocument:
     changes = after.objects.changes_since(before.objects)
     edited = {key: item for key, item in changes.items() if item and _is_edited(before.objects.get(key), item)}
     deleted = [key for key, item in changes.items() if item is None]
+    if shifted := _carried_along(before, after, symmetry, edited):
+        return after.with_settings(symmetry=shifted)
+    renamed = {
+        twin: _replace(after.objects[twin], name=_for_other_team(item.name))
+        for key, item in changes.items()
+        if isinstance(item, Group)
+        and (twin := twin_of(after.objects, key))
+        and key in before.objects
+        and before.objects[key].name != item.name
+    }
+    after = after.updated(renamed) if renamed else after
     return _Follower(before, after, symmetry, edited).run(deleted) if edited or deleted else after
 
 
 def set_symmetry(document: MapDocument, symmetry: Symmetry | None) -> MapDocument:
-    """Objects that are opposites already become twins, and each of the others gets one. None keeps both halves."""
+    """Objects that are opposites already become twins, and each of the others gets one. None keeps both halves.
+
+    From one symmetry to another, the older of each pair stays and its twin is made again.
+    """
+    if symmetry and document.settings.symmetry:
+        followers = [key for key in document.objects if 0 < twin_of(document.objects, key) < key]
+        groups = [key for key in followers if isinstance(document.objects[key], Group)]
+        document = _without_empty(edits.delete(document, set(followers).difference(groups)), groups)
     free = {key: _replace(item, twin=0) for key, item in document.objects.items() if item.twin > 0}
     document = document.updated(free).with_settings(symmetry=symmetry)
     return follow(MapDocument(document.settings), document)
 
 
 def move_middle(document: MapDocument, axis: str, place: float) -> MapDocument:
-    """Sets the middle's `x` or `z`. The older of each pair stays, and its twin is made again."""
-    moved = edits.with_field(document.settings.symmetry, axis, place)
-    followers = [key for key, item in document.objects.items() if 0 < twin_of(document.objects, key) < key]
-    groups = [key for key in followers if isinstance(document.objects[key], Group)]
-    halved = _without_empty(document.updated(dict.fromkeys(set(followers).difference(groups))), groups)
-    return set_symmetry(halved, moved)
+    """Sets the middle's `x` or `z`."""
+    return set_symmetry(document, with_field(document.settings.symmetry, axis, place))
+
+
+def centred_axes(document: MapDocument, box: Array) -> Array:
+    """Those along which a box lies evenly about the middle, and so should grow both ways."""
+    if (symmetry := document.settings.symmetry) is None:
+        return np.zeros(3, bool)
+    reversed_axes = np.array(symmetry.signs) < 0
+    return np.asarray(reversed_axes & (np.abs(box.mean(axis=0) - symmetry.middle)[reversed_axes] < 1e-3).all())
 
 
 def detach(document: MapDocument, keys: Iterable[int]) -> MapDocument:

@@ -172,7 +172,12 @@ class Workspace:
         if (box := bounds_of(self.map.document, keys)) is None:
             return
         if self.is_flat:
-            self.camera = centred(self.camera, box.mean(axis=0), max(1.25 * float((box[1] - box[0]).max()), 8.0))
+            wide, tall = np.abs(self.camera.axes[:2]) @ (box[1] - box[0])
+            self.camera = centred(
+                self.camera,
+                box.mean(axis=0),
+                max(1.25 * float(tall), 1.25 * float(wide) * self.size[1] / self.size[0], 8.0),
+            )
         elif np.linalg.norm(box[1] - box[0]) < _CLOSE_LOOK:
             self.look_at_place(as_vec(box.mean(axis=0)))
         else:

@@ -9,9 +9,11 @@ from library.documents.map import MapDocument
 from library.documents.objects import Armor, Bookmark, Launch, MapObject, Spawn
 from library.project.map_files import create_project
 from library.project.project import Project
+from library.textures.stand_ins import material_of
 from map_studio import edits
 from map_studio.arranging import opposite_copy
 from map_studio.shapes import Shape, shape_brushes
+from texture_workshop.edits import assign
 
 
 def _dojo_half() -> Iterator[MapObject]:
@@ -48,4 +50,5 @@ def dojo() -> MapDocument:
 
 
 def create_starter_project(root: Path) -> Project:
-    return create_project(root, {"dojo": dojo()})
+    plain = dojo()
+    return create_project(root, {"dojo": assign(plain, {role.name: material_of(role) for role in plain.roles})})

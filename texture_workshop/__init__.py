@@ -1,1 +1,1 @@
-"""Reserved for the Texture Workshop panel; import contracts already place it."""
+"""Texture Workshop: edits of how roles look, and their panel."""

@@ -2,13 +2,13 @@
 
 import msgspec
 
-from compiler.checks import source, spawn_in_solid, unreachable_spawn
+from compiler.checks import asymmetry, source, spawn_in_solid, unreachable_spawn
 from compiler.checks.problem import Problem, Subject
 from compiler.pipeline import Compiler
 from engine.movement.controller import Controller
 from library.documents.map import MapDocument
 
-_CHECKS = (spawn_in_solid.check, unreachable_spawn.check, source.check)
+_CHECKS = (spawn_in_solid.check, unreachable_spawn.check, asymmetry.check, source.check)
 _ORDER = ("error", "warning", "note")
 
 

@@ -1,14 +1,11 @@
 """Levels to and from `.sfpak` bytes. Packages come from strangers, so every index and number is checked."""
 
 import hashlib
-import io
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated
 
 import msgspec
 import numpy as np
-from PIL import Image
 
 from engine import limits
 from engine.arrays import Array, joined, starts_of
@@ -18,14 +15,13 @@ from engine.collision.world import CONVEX, World, world_of
 from engine.errors import StudioError, file_error
 from engine.movement.profile import Profile
 from engine.navigation.graph import CELL, LINK, LINK_NAMES, Graph, floors_of, graph_of
+from engine.package.atlas_codec import AtlasDescription, decode_atlas, encode_atlas
 from engine.package.container import MANIFEST, DamagedError, pack, unpack
 from engine.package.level import (
     VERTEX,
-    Atlas,
     Contents,
     Level,
     Marker,
-    Material,
     Pass,
     Scenery,
     Sun,
@@ -62,15 +58,9 @@ class _Description(msgspec.Struct):
     contents: Contents
     profile: Profile
     markers: tuple[Marker, ...]
-    materials: Annotated[tuple[Material, ...], msgspec.Meta(max_length=65536)]
+    atlas: AtlasDescription
     sun: Sun
-    atlas_side: Annotated[int, msgspec.Meta(ge=1, le=2048)]
-    atlas_layers: Annotated[int, msgspec.Meta(ge=1, le=limits.ATLAS_LAYERS)]
     zones: tuple[Zone, ...] = ()
-
-
-def _layer_name(index: int) -> str:
-    return f"atlas/{index:04}.png"
 
 
 def encode_level(level: Level) -> bytes:
@@ -88,16 +78,15 @@ def encode_level(level: Level) -> bytes:
         *([table] for table in (graph.floors.cells, graph.floors.corners, graph.links)),
     )
     members = {name: b"".join(part.tobytes() for part in parts) for name, parts in zip(_TABLES, tables, strict=True)}
-    members |= {_layer_name(index): layer for index, layer in enumerate(scenery.atlas.layers)}
+    atlas, pictures = encode_atlas(scenery.materials)
+    members |= pictures
     description = _Description(
         level.name.encode(errors="replace").decode(),
         level.contents,
         level.profile,
         level.markers,
-        scenery.materials,
+        atlas,
         scenery.sun,
-        scenery.atlas.side,
-        len(scenery.atlas.layers),
         level.zones,
     )
     members["level.json"] = msgspec.json.encode(description)
@@ -146,23 +135,6 @@ def _meshes(members: dict[str, bytes], materials: int) -> tuple[SurfaceMesh, ...
     return tuple(found)
 
 
-def _atlas(members: dict[str, bytes], description: _Description) -> Atlas:
-    side, layers = (
-        description.atlas_side,
-        tuple(members.get(_layer_name(i), b"") for i in range(description.atlas_layers)),
-    )
-    _require(side * side * 4 * len(layers) <= limits.ATLAS_BYTES, "the atlas is too large")
-    _require(all(material.layer < len(layers) for material in description.materials), "a material has no layer")
-    for layer in layers:
-        try:
-            with Image.open(io.BytesIO(layer), formats=["PNG"]) as image:
-                _require(image.size == (side, side) and image.mode == "RGBA", "an atlas layer has the wrong shape")
-                image.verify()
-        except (OSError, SyntaxError, Image.DecompressionBombError) as error:
-            raise DamagedError("it is not a valid package: an atlas layer is not a PNG image") from error
-    return Atlas(side, layers)
-
-
 def _world(members: dict[str, bytes]) -> World:
     convexes, planes, triangles, effects = (_table(members, name) for name in _TABLES if name.startswith("collision/"))
     _require(_runs_tile(convexes, len(planes), 4), "a solid has no planes")
@@ -188,7 +160,7 @@ def decode_level(data: bytes) -> Level:
         about = msgspec.json.decode(members.get("level.json", b""), type=_Description)
     except ValueError as error:
         raise DamagedError(f"it is not a valid package: {error}") from error
-    scenery = Scenery(_meshes(members, len(about.materials)), about.materials, _atlas(members, about), about.sun)
+    scenery = Scenery(_meshes(members, len(about.atlas.materials)), decode_atlas(about.atlas, members), about.sun)
     return Level(
         about.name,
         about.profile,

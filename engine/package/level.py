@@ -1,11 +1,15 @@
 """A compiled level in memory: all that is needed to draw it and to play it."""
 
+import io
+import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 import numpy as np
+from PIL import Image
 
 from engine.arrays import Array
 from engine.collision.world import World
@@ -19,6 +23,7 @@ Degrees = Annotated[float, msgspec.Meta(ge=-3600, le=3600)]
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Signed = Annotated[float, msgspec.Meta(ge=-1, le=1)]
 Repeat = Annotated[float, msgspec.Meta(ge=1e-4, le=EXTENT)]
+Glow = Annotated[float, msgspec.Meta(ge=0, le=100)]
 Radius = Annotated[float, msgspec.Meta(ge=0.25, le=1000)]
 Team = Literal["", "red", "blue"]
 
@@ -54,21 +59,48 @@ def surface_mesh(vertices: Array, triangles: Array, pass_starts: Array) -> Surfa
     )
 
 
-class Material(msgspec.Struct, frozen=True):
+class Layer:
+    """An RGBA picture in the atlas. It is given as pixels or as a PNG file, and can give both."""
+
+    def __init__(self, size: tuple[int, int], *, crisp: bool = False, pixels: bytes = b"", png: bytes = b"") -> None:
+        self.size, self.crisp, self._pixels, self._png = size, crisp, pixels, png
+
+    def image(self) -> Image.Image:
+        if self._pixels:
+            return Image.frombuffer("RGBA", self.size, self._pixels, "raw", "RGBA", 0, 1)
+        return Image.open(io.BytesIO(self._png), formats=["PNG"]).convert("RGBA")
+
+    def png(self) -> bytes:
+        if not self._png:
+            image, encoded = self.image(), io.BytesIO()
+            is_opaque = image.getchannel("A").getextrema()[0] == 255
+            (image.convert("RGB") if is_opaque else image).save(
+                encoded, "PNG", compress_level=1, compress_type=zlib.Z_RLE
+            )
+            self._png = encoded.getvalue()
+        return self._png
+
+
+class Material(NamedTuple):
     role: str
-    layer: Annotated[int, msgspec.Meta(ge=0)]
-    tint: tuple[Share, Share, Share]
+    colour: Layer
+    """sRGB, and alpha."""
+    tint: tuple[float, float, float] = (1.0, 1.0, 1.0)
     """Linear light."""
-    size: tuple[Repeat, Repeat]
+    size: tuple[float, float] = (1.0, 1.0)
     """World units to one repeat."""
+    detail: Layer | None = None
+    """A normal's X and Y, with Y up the picture, and then roughness."""
+    glow: Layer | None = None
+    glow_strength: float = 0.0
 
 
-@dataclass(frozen=True, eq=False)
-class Atlas:
-    """Square sRGB layers of one size, as PNG files."""
+BLANK = Layer((1, 1), pixels=b"\xff" * 4)
 
-    side: int
-    layers: tuple[bytes, ...]
+
+def layers_of(materials: Iterable[Material]) -> list[Layer]:
+    """Each once, in order."""
+    return list(dict.fromkeys(layer for own in materials for layer in (own.colour, own.detail, own.glow) if layer))
 
 
 class Sun(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -81,7 +113,6 @@ class Sun(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Scenery:
     meshes: tuple[SurfaceMesh, ...]
     materials: tuple[Material, ...]
-    atlas: Atlas
     sun: Sun
 
 

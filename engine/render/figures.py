@@ -12,7 +12,7 @@ from engine.render.sketch import Colour, box_triangles, coloured, lathe, placed,
 
 _TEAM_COLOURS: dict[str, Colour] = {"": (92, 200, 130, 255), "red": (232, 84, 76, 255), "blue": (80, 140, 245, 255)}
 _DARK: Colour = (48, 50, 62, 255)
-_NEUTRAL: Colour = (240, 176, 70, 255)
+_NEUTRAL: Colour = (190, 215, 120, 255)
 _TIMBER: Colour = (150, 108, 70, 255)
 EFFECT_COLOURS: tuple[Colour, ...] = (
     (255, 70, 60, 255),
@@ -85,7 +85,11 @@ def figure(kind: str, team: str = "") -> Array:
     if kind == "flag":
         cloth = box_triangles(np.array([(-0.02, 1.6, 0), (0.02, 2.4, 1.0)]))
         return together(
-            [shaded(lathe([(0.3, 0), (0.04, 0.12), (0.04, 2.5), (0, 2.55)], 8), _DARK), shaded(cloth, colour)]
+            [
+                shaded(lathe([(0.04, 0.1), (0.04, 2.5), (0, 2.55)], 8), _DARK),
+                shaded(cloth, colour),
+                shaded(lathe([(0.55, 0), (0.5, 0.08), (0, 0.14)]), colour),
+            ]
         )
     if kind == "armor":
         return shaded(lathe([(0, 0.3), (0.25, 0.35), (0.38, 0.85), (0.15, 1.0), (0, 1.0)], 6), (240, 196, 80, 255))

@@ -1,10 +1,19 @@
 """Everything that one picture is drawn from."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from engine.package.level import Scenery
+from engine.package.level import Material, Scenery
 from engine.render.camera import Camera, Size
 from engine.render.sketch import Sketch
+
+
+class Comparison(NamedTuple):
+    """Other materials, for the left of the picture."""
+
+    materials: tuple[Material, ...]
+    wipe: float | None = None
+    """The share of the width that they cover. With None, each half shows the whole view."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,3 +27,10 @@ class Frame:
     show_unseen: bool = False
     draft: bool = False
     """No multisampling and plainer filtering, for a software driver while the view moves."""
+    comparison: Comparison | None = None
+
+    @property
+    def view_size(self) -> Size:
+        """Of what the camera sees."""
+        halved = self.comparison and self.comparison.wipe is None
+        return (max(self.size[0] // 2, 1), self.size[1]) if halved else self.size

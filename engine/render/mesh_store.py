@@ -20,8 +20,8 @@ _DRAW = np.dtype(
     ]
 )
 _TRIANGLE_BYTES = 12
-_DRAWS_PER_MESH = len(Pass) + 1
-"""Each pass, and the shadow map."""
+_DRAWS_PER_MESH = 2 * len(Pass) + 1
+"""Each pass on each side of a comparison, and the shadow map."""
 
 
 class MeshStore:

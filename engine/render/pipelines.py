@@ -15,11 +15,11 @@ DEPTH_FORMAT = vk.VK_FORMAT_D32_SFLOAT
 SHADOW_FORMAT = vk.VK_FORMAT_D16_UNORM
 FINE_SAMPLES = vk.VK_SAMPLE_COUNT_4_BIT
 
-FRAME_BINDING, MATERIALS_BINDING, FINE_ATLAS_BINDING, DRAFT_ATLAS_BINDING, SHADOW_BINDING = range(5)
+FRAME_BINDING, MATERIALS_BINDING, FINE_ATLAS_BINDING, DRAFT_ATLAS_BINDING, SHADOW_BINDING, DETAIL_BINDING = range(6)
 _BINDINGS = (
     vk.VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
     vk.VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-    *[vk.VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER] * 3,
+    *[vk.VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER] * 4,
 )
 
 _POSITION = ("position", vk.VK_FORMAT_R32G32B32_SFLOAT)
@@ -50,6 +50,8 @@ class Style(NamedTuple):
     culled: bool = False
     behind: bool = False
     """Drawn only where something nearer is already drawn."""
+    detail: bool = False
+    glow: bool = False
 
 
 class Pipelines:
@@ -104,9 +106,11 @@ class Pipelines:
         )
 
     def _stages(self, style: Style, make: Structs) -> list[Any]:
-        constants = vk.ffi.new("uint32_t[3]", [style.draft, style.grid, int(style.drawn_in)])
-        entries = [make.SpecializationMapEntry(constantID=index, offset=4 * index, size=4) for index in range(3)]
-        special = make.SpecializationInfo(pMapEntries=entries, dataSize=12, pData=constants)
+        constants = vk.ffi.new("uint32_t[]", [style.draft, style.grid, int(style.drawn_in), style.detail, style.glow])
+        entries = [
+            make.SpecializationMapEntry(constantID=index, offset=4 * index, size=4) for index in range(len(constants))
+        ]
+        special = make.SpecializationInfo(pMapEntries=entries, dataSize=4 * len(constants), pData=constants)
         stages = []
         for suffix, stage in (("vert", vk.VK_SHADER_STAGE_VERTEX_BIT), ("frag", vk.VK_SHADER_STAGE_FRAGMENT_BIT)):
             if (style.shader, suffix) != ("shadow", "frag"):

@@ -17,7 +17,7 @@ from engine.render.mesh_store import MeshStore
 from engine.render.pipelines import FRAME_BINDING, Pipelines, Style
 from engine.render.shadows import ShadowMap
 from engine.render.sketch import Sketch
-from engine.render.targets import Target
+from engine.render.targets import Target, confine
 
 _HAZE = 1 / 2500
 """The inverse of the distance at which half of what is seen is haze."""
@@ -47,7 +47,7 @@ class Renderer:
                 self._pipelines.bind_set(commands)
                 self._shadows.refresh(commands, self._meshes)
                 with target.drawing(commands):
-                    self._record(commands, frame)
+                    self._record_sides(commands, frame)
         except vk.VkError as error:
             raise StudioError(f"Vulkan could not draw the picture ({type(error).__name__})") from error
         return target.pixels()
@@ -56,14 +56,16 @@ class Renderer:
         camera, scenery, sun = frame.camera, frame.scenery, frame.scenery.sun if frame.scenery else Sun()
         changed = self._meshes.hold(scenery.meshes if scenery else ())
         if scenery:
-            self._materials.hold(scenery.materials, scenery.atlas)
+            self._materials.hold(
+                scenery.materials + (frame.comparison.materials if frame.comparison else ()), frame.draft
+            )
         self._meshes.begin_frame()
         self._shadows.aim(sun, camera, self._meshes.boxes, changed)
         self._hold_sketches(frame.sketches)
         right, up, forward = camera.axes
-        half_width, half_height = (0, 0) if camera.span else camera.half_extents(frame.size)
+        half_width, half_height = (0, 0) if camera.span else camera.half_extents(frame.view_size)
         constants = [
-            *camera.projection(frame.size).T,
+            *camera.projection(frame.view_size).T,
             *self._shadows.matrix.T,
             (*camera.position, frame.grid),
             (*direction_of(sun.yaw, sun.elevation), self._shadows.texel),
@@ -84,9 +86,21 @@ class Renderer:
         for key in wanted.keys() - self._sketches.keys():  # Keeping the array keeps its id from being used again.
             self._sketches[key] = wanted[key], self.gpu.buffer_of(wanted[key], vk.VK_BUFFER_USAGE_VERTEX_BUFFER_BIT)
 
-    def _record(self, commands: Any, frame: Frame) -> None:
+    def _record_sides(self, commands: Any, frame: Frame) -> None:
+        if not (frame.comparison and frame.scenery):
+            self._record(commands, frame, 0)
+            return
+        (width, height), wipe = frame.size, frame.comparison.wipe
+        split = width // 2 if wipe is None else round(width * min(max(wipe, 0), 1))
+        for left, right, first_material in ((0, split, len(frame.scenery.materials)), (split, width, 0)):
+            if right > left:
+                side = (left, 0, right - left, height)
+                confine(commands, side if wipe is None else (0, 0, width, height), side)
+                self._record(commands, frame, first_material)
+
+    def _record(self, commands: Any, frame: Frame, first_material: int) -> None:
         boxes, grid = self._meshes.boxes, frame.grid > 0
-        seen = np.flatnonzero(frame.camera.sees(boxes, frame.size))
+        seen = np.flatnonzero(frame.camera.sees(boxes, frame.view_size))
         gaps = np.clip(frame.camera.position, boxes[seen, 0], boxes[seen, 1]) - frame.camera.position
         nearest_first = seen[np.argsort(np.linalg.norm(gaps, axis=1))]
 
@@ -96,7 +110,9 @@ class Renderer:
                 style = Style(
                     "surface", frame.draft, grid and solid, drawn_in, False, not solid, solid, drawn_in != Pass.LIQUID
                 )
-                self._pipelines.bind(commands, style)
+                detail = self._materials.has_details and not frame.draft
+                self._pipelines.bind(commands, style._replace(detail=detail, glow=self._materials.has_glow))
+                self._pipelines.push(commands, first_material, 0, 0, 0)
                 self._meshes.draw(commands, chosen, drawn_in)
 
         surfaces(Pass.OPAQUE)

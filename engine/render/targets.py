@@ -15,6 +15,15 @@ COLOUR_LAYOUT = vk.VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL
 DEPTH_LAYOUT = vk.VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL
 
 
+def confine(commands: Any, view: tuple[int, int, int, int], shown: tuple[int, int, int, int]) -> None:
+    """Each is a left, a top, a width and a height."""
+    make = Structs()
+    vk.vkCmdSetViewport(
+        commands, 0, 1, [make.Viewport(x=view[0], y=view[1], width=view[2], height=view[3], maxDepth=1)]
+    )
+    vk.vkCmdSetScissor(commands, 0, 1, [make.Rect2D(offset=list(shown[:2]), extent=list(shown[2:]))])
+
+
 @contextmanager
 def drawing_to(
     commands: Any, size: Size, depth: Image, colour: Image | None = None, resolved: Image | None = None
@@ -45,8 +54,7 @@ def drawing_to(
     vk.vkCmdBeginRendering(
         commands, make.RenderingInfo(renderArea=area, layerCount=1, pColorAttachments=colours, pDepthAttachment=depths)
     )
-    vk.vkCmdSetViewport(commands, 0, 1, [make.Viewport(width=size[0], height=size[1], maxDepth=1)])
-    vk.vkCmdSetScissor(commands, 0, 1, [area])
+    confine(commands, (0, 0, *size), (0, 0, *size))
     yield
     vk.vkCmdEndRendering(commands)
 

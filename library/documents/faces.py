@@ -63,7 +63,10 @@ def faces_through(points: Array, role: str) -> Faces:
     """Faces with upright textures, from three points each."""
     table = np.zeros(len(points), FACE)
     table["points"], table["scale"] = points, 1
-    table["axes"] = _UPRIGHT_AXES[np.abs(triangle_normals(table["points"])).argmax(axis=1)]
+    normals = triangle_normals(table["points"])
+    table["axes"] = _UPRIGHT_AXES[ways := np.abs(normals).argmax(axis=1)]
+    table["axes"][normals[np.arange(len(ways)), ways] < 0, 0] *= -1  # Or it would be mirrored.
+    table["axes"] += 0.0
     return Faces((role,) * len(table), table.tobytes())
 
 

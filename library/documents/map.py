@@ -9,10 +9,13 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 
 from engine import limits
+from engine.arrays import Vec
 from engine.movement.profile import Profile
 from engine.package.level import Coordinate, Sun
-from library.documents.objects import Group, Instance, Keys, MapObject, Mesh, Role, Value, roles_of
+from library.documents.materials import Role
+from library.documents.objects import Group, Instance, Keys, MapObject, Mesh, roles_of
 from library.documents.table import ObjectTable, content_digest
+from library.documents.values import Value
 from library.storage.blobs import Blob
 
 T = TypeVar("T", bound=MapObject)
@@ -32,6 +35,15 @@ class Symmetry(Value, frozen=True):
     kind: Literal["turn", "mirror-x", "mirror-z"]
     x: Coordinate = 0.0
     z: Coordinate = 0.0
+
+    @property
+    def middle(self) -> Vec:
+        return self.x, 0.0, self.z
+
+    @property
+    def signs(self) -> Vec:
+        """What offsets from the middle are multiplied by."""
+        return 1.0 if self.kind == "mirror-z" else -1.0, 1.0, 1.0 if self.kind == "mirror-x" else -1.0
 
 
 class Origin(Value, frozen=True):
@@ -124,7 +136,8 @@ class MapDocument:
         return found
 
     def blobs(self) -> set[Blob]:
-        found = {mesh.blob for _, mesh in self.of_kind(Mesh)} | {role.image for role in self.roles if role.image}
+        found = {mesh.blob for _, mesh in self.of_kind(Mesh)}
+        found.update(image for role in self.roles if role.material for image in role.material.images().values())
         for contents in {instance.asset.contents for _, instance in self.of_kind(Instance)}:
             found |= {contents.text, *contents.blobs}
         return found

@@ -1,18 +1,19 @@
 """The things that a map is made of. All are immutable, and none knows its own id."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Final, Literal, TypeVar
+from typing import Annotated, Final, TypeVar
 
 import msgspec
 
 from engine.movement.profile import Length, Rate
-from engine.package.level import Degrees, Place, Radius, Repeat, Share, Team
+from engine.package.level import Degrees, Place, Radius, Share, Team
 from library.documents.faces import Faces
+from library.documents.materials import Role
+from library.documents.values import Colour, Value
 from library.storage.blobs import Blob
 
 Keys = tuple[tuple[str, str], ...]
 """An imported entity's keys and values, in order and as they were written."""
-Colour = tuple[Share, Share, Share]
 ControlPoint = tuple[float, float, float, float, float]
 _Factor = Annotated[float, msgspec.Meta(ge=-1e4, le=1e4)]
 _Row = tuple[_Factor, _Factor, _Factor]
@@ -21,10 +22,6 @@ Matrix = tuple[_Row, _Row, _Row]
 UNTURNED: Matrix = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 DETACHED = -1
 """As a twin: the object takes no part in the map's symmetry."""
-
-
-class Value(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
-    pass
 
 
 class Effect(Value, frozen=True, tag=str.lower, tag_field="kind"):
@@ -119,7 +116,7 @@ class AssetContents:
     __slots__ = ("blobs", "objects", "roles", "text")
 
     def __init__(
-        self, text: Blob, objects: tuple["MapObject", ...], roles: tuple["Role", ...], blobs: frozenset[Blob]
+        self, text: Blob, objects: tuple["MapObject", ...], roles: tuple[Role, ...], blobs: frozenset[Blob]
     ) -> None:
         self.text: Final = text
         self.objects: Final = objects
@@ -234,18 +231,6 @@ class Entity(Point, frozen=True):
 Objective = Flag | Scroll | BombSite | Settlement | Outpost | Camp
 MapObject = Group | Brush | Patch | Mesh | Instance | Rings | Spawn | Objective | Armor | Light | Bookmark | Entity
 AnyObject = TypeVar("AnyObject", bound=MapObject)
-Surface = Literal["opaque", "cutout", "liquid", "sky", "unseen"]
-
-
-class Role(Value, frozen=True):
-    """A kind of surface. Without an image it is drawn with a stand-in that is chosen by its name."""
-
-    name: str
-    surface: Surface = "opaque"
-    image: Blob | None = None
-    size: tuple[Repeat, Repeat] | None = None
-    """World units to one repeat of the image."""
-    tint: Colour | None = None
 
 
 def roles_of(item: MapObject) -> tuple[str, ...]:

@@ -97,6 +97,17 @@ def hull_of(points: Array, sources: Sequence[Faces]) -> Faces | None:
     return None if planes is None else bounded_by(dressed_like(planes, sources))
 
 
+def convex_union(first: Faces, second: Faces) -> Faces | None:
+    """Two solids that overlap as one, if together they are convex."""
+    from scipy.spatial import ConvexHull
+
+    common, hull = bounded_by(first, second), hull_of(solids_of([first, second]).corners, [first, second])
+    if common is None or hull is None:
+        return None
+    volumes = [ConvexHull(corners_of(own)).volume for own in (first, second, common, hull)]
+    return hull if abs(np.dot(volumes, (1, 1, -1, -1))) < 1e-6 * volumes[3] else None
+
+
 def outside(faces: Faces, cutter: Faces) -> Iterator[Faces]:
     """Convex pieces that together are what a solid has outside another. Cut faces take the cutter's surfaces."""
     if bounded_by(faces, cutter) is None:

@@ -13,7 +13,8 @@ import numpy as np
 from engine.errors import StudioError, file_error
 from library.documents.faces import FACE_NUMBERS, Faces
 from library.documents.map import MapDocument, Settings
-from library.documents.objects import AssetContents, Brush, Light, MapObject, Mesh, Patch, Role, describe, roles_of
+from library.documents.materials import Role
+from library.documents.objects import AssetContents, Brush, Light, MapObject, Mesh, Patch, describe, roles_of
 from library.documents.soundness import UnsoundError, require_sound_groups, require_sound_objects
 from library.documents.table import ObjectTable
 from library.storage.blobs import Blob

@@ -8,7 +8,8 @@ from engine.errors import StudioError
 from library.documents.bounds import points_of
 from library.documents.faces import Faces, box_faces, faces_through, solids_of
 from library.documents.map import MapDocument, Origin, Settings
-from library.documents.objects import Brush, MapObject, Mesh, Role, roles_of, with_roles_renamed
+from library.documents.materials import Role
+from library.documents.objects import Brush, MapObject, Mesh, roles_of, with_roles_renamed
 from library.documents.solids import bounded_by, hull_points
 from library.documents.soundness import UnsoundError, as_stored, require_sound_objects
 from library.documents.table import content_digest

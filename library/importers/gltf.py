@@ -9,17 +9,25 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+import msgspec
 import numpy as np
 
 from engine import limits
 from engine.arrays import Array, as_vec, unit
 from engine.errors import StudioError
+from library.documents.materials import Material, Role, Surface
 from library.documents.meshes import MeshData
-from library.documents.objects import Role, Surface
 from library.importers.model import Model
 from library.importers.side_files import read_side_file
 from library.storage.blobs import Blob
+from library.textures.images import encode_png
 
+_MAPS = {
+    "colour": "baseColorTexture",
+    "normal": "normalTexture",
+    "roughness": "metallicRoughnessTexture",
+    "glow": "emissiveTexture",
+}
 _TRIANGLE_FAN = 6
 _UNREADABLE = {
     "KHR_draco_mesh_compression",
@@ -69,19 +77,21 @@ def _side_files(header: dict[str, Any], folder: Path, notes: list[str]) -> dict[
     return files
 
 
+def _image_of(picture: Any) -> Blob:
+    limits.require_at_most(max(picture.size), limits.IMAGE_SIDE, "pixels on an image's side")
+    return Blob(encode_png(picture.convert("RGB") if picture.mode == "CMYK" else picture))
+
+
 def _role_of(material: Any, taken: set[str]) -> Role:
     name = wanted = getattr(material, "name", None) or "surface"
     while name in taken:
         name = f"{wanted} {len(taken)}" if name == wanted else name + "'"
-    picture, factor = getattr(material, "baseColorTexture", None), getattr(material, "baseColorFactor", None)
-    image = None
-    if picture is not None:
-        limits.require_at_most(max(picture.size), limits.IMAGE_SIDE, "pixels on an image's side")
-        encoded = io.BytesIO()
-        (picture.convert("RGB") if picture.mode == "CMYK" else picture).save(encoded, "PNG", compress_level=1)
-        image = Blob(encoded.getvalue())
+    images = {kind: _image_of(picture) for kind, field in _MAPS.items() if (picture := getattr(material, field, None))}
+    factor, glow = getattr(material, "baseColorFactor", None), getattr(material, "emissiveFactor", None)
+    tint = (1.0, 1.0, 1.0) if factor is None else as_vec(factor[:3] / 255)
     surface: Surface = "opaque" if getattr(material, "alphaMode", None) in (None, "OPAQUE") else "cutout"
-    return Role(name, surface, image, tint=None if factor is None else as_vec(factor[:3] / 255))
+    look = msgspec.structs.replace(Material(name, tint=tint), **images) if images or factor is not None else None
+    return Role(name, surface, look, 0.0 if glow is None else float(np.clip(np.nan_to_num(glow).max(), 0, 1)))
 
 
 def _placed(geometry: Any, transform: Array) -> MeshData:

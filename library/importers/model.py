@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import starts_of
+from library.documents.materials import Role
 from library.documents.meshes import MeshData
-from library.documents.objects import Role
 
 
 class Model(NamedTuple):

@@ -9,11 +9,11 @@ import numpy as np
 from engine import limits
 from engine.arrays import Array, as_vec, fan_triangles, starts_of, triangle_normals, unit
 from engine.errors import StudioError, file_error
+from library.documents.materials import Material, Role
 from library.documents.meshes import MeshData
-from library.documents.objects import Role
-from library.importers.images import decode_image
 from library.importers.side_files import read_side_file
 from library.storage.blobs import Blob
+from library.textures.images import decode_image
 
 _WIDTHS = {"v": 3, "vt": 2, "vn": 3}
 _MAP_OPTION = re.compile(r"-[a-z]+(\s+(on|off|[-+.\d]+|[rgbmlz])(?=\s))+\s+")
@@ -75,7 +75,9 @@ def _read_materials(folder: Path, name: str, notes: list[str]) -> dict[str, Role
         except (StudioError, ValueError) as error:
             image = None
             notes.append(f"material {role} is drawn with a stand-in: {error}")
-        roles[role] = Role(role, image=image, tint=tint)
+        roles[role] = Role(
+            role, material=Material(role, colour=image, tint=tint or (1.0, 1.0, 1.0)) if image or tint else None
+        )
     return roles
 
 

@@ -1,6 +1,5 @@
 """Loading and saving maps."""
 
-import functools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,8 +7,8 @@ from pathlib import Path
 from engine.errors import StudioError, file_error
 from library.documents.map import MapDocument
 from library.documents.text import decode_map, encode_map
-from library.project.project import Project, blob_folders
-from library.storage.blobs import Blob, BlobStore
+from library.project.project import Project, blob_folders, blob_reader
+from library.storage.blobs import BlobStore
 from library.storage.files import digest_of, read_file, write_files
 
 MAP_SUFFIX = ".sfmap"
@@ -27,18 +26,15 @@ class LoadedMap:
 
 def load_map(path: Path, textures: Path | None = None) -> LoadedMap:
     """Reads a `.sfmap` or a foreign level. `textures` is a folder of images to match to its roles by name."""
-    from library.importers.images import dress_from_folder
     from library.importers.levels import read_foreign_level
+    from library.importers.texture_sets import dress_from_folder
 
     digest, warnings = None, list[str]()
     if path.suffix.lower() == MAP_SUFFIX:
-        data, folders = read_file(path), blob_folders(path)
-
-        @functools.cache
-        def get_blob(name: str) -> Blob:
-            return BlobStore(next((folder for folder in folders if (folder / name).exists()), folders[0])).get(name)
-
-        document, digest = decode_map(data, get_blob, path), digest_of(data)
+        if project := Project.holding(path):
+            project.settle()
+        data = read_file(path)
+        document, digest = decode_map(data, blob_reader(path), path), digest_of(data)
     elif path.suffix.lower() in FOREIGN_SUFFIXES:
         document, warnings = read_foreign_level(path)
     else:

@@ -110,7 +110,7 @@ class OpenMap:
         return Version(document, frozenset(document.objects.some(self.selection if selection is None else selection)))
 
     def _completed(self, document: MapDocument) -> MapDocument:
-        before = self.history.current.document
+        before, given = self.history.current.document, document.objects
         for amend in self.amenders:
             document = amend(before, document)
         changes = document.objects.changes_since(before.objects)
@@ -118,7 +118,12 @@ class OpenMap:
             if old.locked:
                 new, free = changes[key], {name: getattr(old, name) for name in _FREE_WHILE_LOCKED}
                 if new is None or msgspec.structs.replace(new, **free) != old:
-                    raise StudioError(f"the {kind_of(old).lower()} {old.name}".rstrip() + " is locked")
+                    whose = (
+                        "its twin in the other half"
+                        if given.get(key) is old
+                        else f"the {kind_of(old).lower()} {old.name}"
+                    )
+                    raise StudioError(f"{whose.rstrip()} is locked")
         return document
 
     def edit(

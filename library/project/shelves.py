@@ -1,8 +1,9 @@
 """A project's library. Each kind of thing has a folder, each name a folder in that, and each revision a file."""
 
+import functools
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -44,32 +45,43 @@ class Shelf:
     noun: str
     suffix: str
 
-    @property
+    @functools.cached_property
     def folder(self) -> Path:
         return self.project.root / f"{self.noun}s"
 
     def path_of(self, name: str, revision: int) -> Path:
-        return self.folder / require_file_name(name, self.noun) / f"{revision}{self.suffix}"
+        return self.folder / f"{require_file_name(name, self.noun)}/{revision}{self.suffix}"
 
-    def revisions(self, name: str) -> list[int]:
+    def _files(self, name: str) -> list[str]:
         try:
-            names = os.listdir(os.path.join(self.folder, require_file_name(name, self.noun)))  # noqa: PTH118, PTH208
+            return os.listdir(f"{self.folder}/{require_file_name(name, self.noun)}")  # noqa: PTH208 - Thousands are listed.
         except (FileNotFoundError, NotADirectoryError, StudioError):
             return []
-        stems = (found.removesuffix(self.suffix) for found in names if found.endswith(self.suffix))
+
+    def _numbers(self, files: list[str]) -> list[int]:
+        stems = (found.removesuffix(self.suffix) for found in files if found.endswith(self.suffix))
         return sorted(int(stem) for stem in stems if stem.isascii() and stem.isdecimal() and stem[0] != "0")
 
+    def revisions(self, name: str) -> list[int]:
+        return self._numbers(self._files(name))
+
     def names(self) -> list[str]:
-        return sorted((path.name for path in self.folder.glob("*")), key=str.casefold)
+        return sorted(os.listdir(self.folder) if self.folder.is_dir() else (), key=str.casefold)  # noqa: PTH208
 
     def entries(self) -> list[Entry]:
         """The latest revision of each name."""
-        return [self._entry(name, revisions[-1]) for name in self.names() if (revisions := self.revisions(name))]
+        listed = ((name, self._files(name)) for name in self.names())
+        return [
+            self._entry(name, numbers[-1], _TAGS in files)
+            for name, files in listed
+            if (numbers := self._numbers(files))
+        ]
 
     def _spelt(self, name: str) -> str:
         """Names match in any letter case, since some file systems cannot tell them apart."""
-        alike = (own for own in self.names() if own.casefold() == name.casefold())
-        return name if self.revisions(name) else next(alike, name)
+        if self.revisions(name):
+            return name
+        return next((own for own in self.names() if own.casefold() == name.casefold()), name)
 
     def find(self, name: str) -> Entry | None:
         revisions = self.revisions(name := self._spelt(name))
@@ -83,10 +95,14 @@ class Shelf:
             raise file_error(self.project.root, f"it has no {which}{self.noun} {name!r}")
         return self._entry(name, revision or revisions[-1])
 
-    def _entry(self, name: str, revision: int) -> Entry:
+    def _entry(self, name: str, revision: int, may_have_tags: bool = True) -> Entry:
         path = self.path_of(name, revision)
         try:
-            tags = msgspec.json.decode(path.with_name(_TAGS).read_text("utf-8-sig"), type=tuple[str, ...])
+            tags = (
+                msgspec.json.decode(path.with_name(_TAGS).read_text("utf-8-sig"), type=tuple[str, ...])
+                if may_have_tags
+                else ()
+            )
         except (OSError, ValueError):
             tags = ()
         return Entry(name, revision, path, tags)
@@ -101,24 +117,22 @@ class Shelf:
         for path, data in self.tags_file(self.get(name).name, tags).items():
             write_file(path, data)
 
-    def files_for(self, additions: Iterable[NewRevision]) -> tuple[list[Entry], dict[Path, bytes]]:
-        """The entries that some additions would become, and what must be written."""
-        entries: dict[str, Entry] = {}
-        files: dict[Path, bytes] = {}
-        spellings = {name.casefold(): name for name in self.names()}
-        for name, text, blobs, tags in additions:
-            name = spellings.setdefault(name.casefold(), name)
-            if name in entries:
-                raise StudioError(f"two of the {self.noun}s would both be called {name!r}")
-            revision = max(self.revisions(name), default=0) + 1
-            entries[name] = Entry(name, revision, self.path_of(name, revision), tuple(tags))
-            files |= BlobStore(self.project.blob_folder).files_for(blobs) | (self.tags_file(name, tags) if tags else {})
-            files[entries[name].path] = text
-        return list(entries.values()), files
-
     def add(self, additions: Iterable[NewRevision]) -> list[Entry]:
         """Adds them all, or none."""
+        entries: dict[str, Entry] = {}
+
+        def files() -> Iterator[tuple[Path, bytes]]:
+            spellings = {name.casefold(): name for name in self.names()}
+            for name, text, blobs, tags in additions:
+                name = spellings.setdefault(name.casefold(), name)
+                if name in entries:
+                    raise StudioError(f"two of the {self.noun}s would both be called {name!r}")
+                revision = max(self.revisions(name), default=0) + 1
+                entries[name] = Entry(name, revision, self.path_of(name, revision), tuple(tags))
+                yield from BlobStore(self.project.blob_folder).files_for(blobs).items()
+                yield from self.tags_file(name, tags).items() if tags else ()
+                yield entries[name].path, text
+
         with self.project.locked():
-            entries, files = self.files_for(additions)
-            write_files(files)
-        return entries
+            write_files(files())
+        return list(entries.values())

@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import hashlib
+import itertools
 import os
 import secrets
 import shutil
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from engine import limits
 from engine.errors import StudioError, file_error
+from library.storage import disk
 
 
 def digest_of(data: bytes) -> str:
@@ -22,7 +24,7 @@ def file_digest(path: Path) -> str | None:
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return None
 
 
@@ -49,47 +51,43 @@ def write_file(path: Path, data: bytes, *, durable: bool = True) -> None:
     write_files({path: data}, durable=durable)
 
 
-def write_files(files: Mapping[Path, bytes], *, durable: bool = True) -> None:
+def write_files(files: Mapping[Path, bytes] | Iterable[tuple[Path, bytes]], *, durable: bool = True) -> None:
     """Writes and syncs a temporary file beside each path, and only then renames them all, in order.
 
-    So running out of room changes nothing. Caches, which are checked when read, skip the sync.
+    So running out of room changes nothing, and nor does an error from the iterable, whose contents are not kept in
+    memory. Caches, which are checked when read, skip the sync.
     """
     staged: list[tuple[Path, Path, Path]] = []
     new_folders: list[Path] = []
+    path = Path()
     try:
-        for path, data in files.items():
+        for path, data in files.items() if isinstance(files, Mapping) else files:
             target = Path(os.path.realpath(path))  # A link stays a link.
             staged.append((path, target.with_name(f".{secrets.token_hex(8)}.tmp"), target))
-            new_folders += [folder for folder in reversed(target.parents) if not folder.exists()]
+            for folder in list(itertools.takewhile(lambda folder: not folder.exists(), target.parents))[::-1]:
+                disk.make_folder(folder)
+                new_folders.append(folder)
             _stage(staged[-1][1], target, data, durable)
         for path, temporary, target in staged:  # noqa: B007
-            temporary.replace(target)
-    except OSError as error:
-        for remove in [temporary.unlink for _, temporary, _ in staged] + [folder.rmdir for folder in new_folders[::-1]]:
+            disk.rename(temporary, target)
+    except BaseException as error:
+        removals = [(disk.remove, own[1]) for own in staged] + [(disk.remove_folder, own) for own in new_folders[::-1]]
+        for remove, litter in removals:
             with contextlib.suppress(OSError):
-                remove()
-        raise StudioError(f"{path} could not be written: {error.strerror}") from error
-    for folder in {target.parent for _, _, target in staged if durable}:
-        _sync_folder(folder)
+                remove(litter)
+        if isinstance(error, OSError):
+            raise StudioError(f"{path} could not be written: {error.strerror}") from error
+        raise
+    for folder in {own.parent for own in (*(target for _, _, target in staged), *new_folders) if durable}:
+        with contextlib.suppress(OSError):  # The files are in place, whole, either way.
+            disk.sync_folder(folder)
 
 
 def _stage(temporary: Path, target: Path, data: bytes, durable: bool) -> None:
     if target.exists() and not target.is_file():
         raise OSError(errno.EINVAL, "it is not an ordinary file")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with temporary.open("xb") as file:
-        file.write(data)
-        file.flush()
-        if durable:
-            os.fsync(file.fileno())
+    disk.create(temporary, data)
+    if durable:
+        disk.sync_file(temporary)
     if target.exists():
         shutil.copymode(target, temporary)
-
-
-def _sync_folder(folder: Path) -> None:
-    with contextlib.suppress(OSError):  # Windows cannot open a folder, and some file systems cannot sync one.
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

@@ -1,12 +1,12 @@
 """Actions as data. Menus, the toolbar, shortcuts and the command palette are all built from one list."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QMainWindow, QMenu, QToolButton, QWidget
 
 from engine.errors import StudioError, explain
 from library.ui.dialogs import report
@@ -53,6 +53,8 @@ def finish_typing(window: QWidget) -> None:
     """Applies a value that has been typed and not yet entered, so that saving or playing includes it."""
     if isinstance(field := window.focusWidget(), QLineEdit) and field.isModified():
         field.editingFinished.emit()
+    elif isinstance(field, QAbstractSpinBox):
+        field.interpretText()
 
 
 class ActionSet:
@@ -61,6 +63,8 @@ class ActionSet:
         self._menus = {name: window.menuBar().addMenu(name) for name in menus}
         self.actions: dict[str, Action] = {}
         self.widgets: dict[str, QAction] = {}
+        self.panel = ""
+        self._panels: dict[str, Collection[str]] = {}
         self.rebound: dict[str, tuple[str, ...]] = {}
         """The keys of the actions that do not have their default ones."""
 
@@ -70,8 +74,11 @@ class ActionSet:
             self._menus[path] = self._menu(parent).addMenu(name)
         return self._menus[path]
 
-    def add(self, actions: Iterable[Action]) -> None:
+    def add(self, actions: Iterable[Action], panels: Collection[str] = ()) -> None:
+        """They are there only while one of `panels` is shown or, with none, always."""
         for action in actions:
+            assert action.id not in self.actions
+            self._panels[action.id] = panels
             widget = QAction(action.title, self._window, checkable=action.checked is not None)
             self.actions[action.id], self.widgets[action.id] = action, widget
             self._give_keys(action)
@@ -87,6 +94,25 @@ class ActionSet:
             if action.menu.endswith("|"):
                 self._menu(action.menu[:-1]).addSeparator()
             self._menu(action.menu.rstrip("|")).addAction(widget)
+
+    def is_available(self, action_id: str) -> bool:
+        return self._is_here(action_id) and self.actions[action_id].enabled()
+
+    def _is_here(self, action_id: str) -> bool:
+        return not self._panels[action_id] or self.panel in self._panels[action_id]
+
+    def _can_meet(self, first: str, second: str) -> bool:
+        return not (
+            self._panels[first] and self._panels[second] and set(self._panels[first]).isdisjoint(self._panels[second])
+        )
+
+    def show_panel(self, panel: str) -> None:
+        self.panel = panel
+        for name, widget in self.widgets.items():
+            widget.setVisible(self._is_here(name))
+        for menu in reversed(self._menus.values()):
+            menu.menuAction().setVisible(any(own.isVisible() and not own.isSeparator() for own in menu.actions()))
+        self.refresh()
 
     def button(self, action_id: str) -> QToolButton:
         button = QToolButton(autoRaise=True)
@@ -116,7 +142,11 @@ class ActionSet:
         keys = self.actions[action_id].shortcuts if keys is None else keys
         taken, bindings, losers = [QKeySequence(own) for own in keys], {action_id: keys}, []
         for name in self.actions.keys() - {action_id}:
-            bindings[name] = tuple(own for own in self.keys_of(name) if QKeySequence(own) not in taken)
+            bindings[name] = tuple(
+                own
+                for own in self.keys_of(name)
+                if QKeySequence(own) not in taken or not self._can_meet(name, action_id)
+            )
             losers += [self.actions[name]] * (bindings[name] != self.keys_of(name))
         self.use_keys({name: own for name, own in bindings.items() if own != self.actions[name].shortcuts})
         return losers
@@ -127,7 +157,7 @@ class ActionSet:
     def run(self, action_id: str) -> None:
         finish_typing(self._window)
         try:
-            if self.actions[action_id].enabled():
+            if self.is_available(action_id):
                 self.actions[action_id].run()
         except CancelledError:
             pass
@@ -136,7 +166,7 @@ class ActionSet:
         self.refresh()
 
     def refresh(self) -> None:
-        for action in self.actions.values():
+        for action in (action for action in self.actions.values() if self._is_here(action.id)):
             self.widgets[action.id].setEnabled(action.enabled())
             if action.checked is not None:
                 self.widgets[action.id].setChecked(action.checked())

@@ -1,6 +1,8 @@
 """Questions and bad news."""
 
-from collections.abc import Callable, Mapping, Sequence
+import contextlib
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -8,10 +10,13 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QDoubleSpinBox,
+    QFileDialog,
     QFormLayout,
     QLineEdit,
     QListWidget,
+    QListWidgetItem,
     QMessageBox,
+    QVBoxLayout,
     QWidget,
 )
 
@@ -91,3 +96,56 @@ def ask_choice(parent: QWidget, title: str, choices: Sequence[str]) -> int | Non
     options.setCurrentRow(0)
     rows = _fill_in(parent, title, {"": options}, QListWidget.currentRow)
     return rows[0] if rows and rows[0] >= 0 else None
+
+
+def ask_some(parent: QWidget, title: str, choices: Sequence[str], ticked: Iterable[int] = ()) -> list[int]:
+    """The places of those that are ticked, or none if the dialog is cancelled."""
+    dialog, button, state = QDialog(parent), QDialogButtonBox.StandardButton, Qt.CheckState
+    dialog.setWindowTitle(printable(title))
+    dialog.resize(420, 420)
+    search, options, buttons = (
+        QLineEdit(placeholderText="Search"),
+        QListWidget(),
+        QDialogButtonBox(button.Ok | button.Cancel),
+    )
+    items = [QListWidgetItem(printable(choice), options) for choice in choices]
+
+    def tick(chosen: Iterable[QListWidgetItem], wanted: Qt.CheckState) -> None:
+        for item in chosen:
+            item.setCheckState(wanted)
+
+    def narrow() -> None:
+        for item in items:
+            item.setHidden(not all(word in item.text().casefold() for word in search.text().casefold().split()))
+
+    tick(items, state.Unchecked)
+    tick((items[row] for row in ticked), state.Checked)
+    for text, wanted in (("All", state.Checked), ("None", state.Unchecked)):
+        own = buttons.addButton(text, QDialogButtonBox.ButtonRole.ResetRole)
+        own.clicked.connect(lambda *_, wanted=wanted: tick((item for item in items if not item.isHidden()), wanted))
+    search.textChanged.connect(narrow)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    column = QVBoxLayout(dialog)
+    for widget in (search, options, buttons):
+        column.addWidget(widget)
+    rows = [row for row, item in enumerate(items) if item.checkState() == state.Checked] if dialog.exec() else []
+    dialog.deleteLater()
+    return rows
+
+
+def choose_output(parent: QWidget, title: str, suggestion: Path, replaceable: Collection[str] = ()) -> Path | None:
+    """A file with the suggestion's suffix, which takes the place of a `replaceable` one that is typed."""
+    suffix, own_question = suggestion.suffix, QFileDialog.Option.DontConfirmOverwrite  # The name may change below.
+    with contextlib.suppress(OSError):
+        suggestion.parent.mkdir(exist_ok=True)
+    if not (name := QFileDialog.getSaveFileName(parent, title, str(suggestion), f"*{suffix}", options=own_question)[0]):
+        return None
+    path = (
+        Path(name).with_suffix(suffix) if Path(name).suffix.lower() in (suffix, *replaceable) else Path(name + suffix)
+    )
+    return (
+        path
+        if not path.exists() or ask(parent, f"{path.name} already exists.", "Replace", "Cancel") == "Replace"
+        else None
+    )

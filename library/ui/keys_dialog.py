@@ -71,7 +71,8 @@ class KeysDialog(QDialog):
 
     def _pressed(self, sequence: QKeySequence) -> None:
         if not sequence.isEmpty():
-            self._bind((sequence.toString(),))
+            if sequence.toString() != "Esc":  # It backs out.
+                self._bind((sequence.toString(),))
             self._editor.clear()
             self.tree.setFocus()
 

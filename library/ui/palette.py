@@ -62,7 +62,9 @@ class CommandPalette(QFrame):
         ranked = [
             (rank, action)
             for action in self._actions.actions.values()
-            if not action.take_keys and action.enabled() and (rank := _rank(action, words)) is not None
+            if not action.take_keys
+            and self._actions.is_available(action.id)
+            and (rank := _rank(action, words)) is not None
         ]
         self._list.clear()
         for _, action in sorted(ranked, key=lambda entry: entry[0]):

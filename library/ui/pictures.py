@@ -12,8 +12,6 @@ from engine.errors import explain
 
 Painter = Callable[[], Image.Image]
 
-_MOST_WAITING = 150
-_MOST_KEPT = 600
 _IDLE_SECONDS = 2.0
 
 
@@ -28,8 +26,11 @@ class Pictures(QObject):
     made = Signal()
     _finished = Signal(object, object)
 
-    def __init__(self, on_idle: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, on_idle: Callable[[], None] = lambda: None, most_waiting: int = 150, most_kept: int = 400
+    ) -> None:
         super().__init__()
+        self._most_waiting, self._most_kept = most_waiting, most_kept
         self._on_idle, self._changed = on_idle, threading.Condition()
         self._kept: OrderedDict[Hashable, QPixmap | str] = OrderedDict()
         self._waiting: OrderedDict[Hashable, Painter] = OrderedDict()
@@ -51,7 +52,7 @@ class Pictures(QObject):
             if not (key in self._begun or self._closed):
                 self._waiting[key] = painter
                 self._waiting.move_to_end(key)
-                if len(self._waiting) > _MOST_WAITING:  # It was scrolled past long ago.
+                if len(self._waiting) > self._most_waiting:  # It was scrolled past long ago.
                     self._waiting.popitem(last=False)
                 if not self._is_working:
                     self._is_working = True
@@ -82,7 +83,7 @@ class Pictures(QObject):
     def _keep(self, key: Hashable, picture: Image.Image | str) -> None:
         self._kept[key] = picture if isinstance(picture, str) else pixmap_of(picture)
         self._begun.discard(key)
-        if len(self._kept) > _MOST_KEPT:
+        if len(self._kept) > self._most_kept:
             self._kept.popitem(last=False)
         self.made.emit()
 

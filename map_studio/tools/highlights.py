@@ -6,10 +6,12 @@ import numpy as np
 
 from engine.arrays import Vec
 from engine.render.sketch import box_edges, polyline
+from library.documents.objects import Group
 from map_studio.gizmos import Grip, draw_dimensions, draw_grips, grip_under
 from map_studio.marks import HANDLE, PLAIN, Canvas
 from map_studio.outline import edges_around, polygon_of
 from map_studio.surfaces import Face
+from map_studio.symmetry import twin_of
 from map_studio.tools.gesture import Gesture, Pointer
 from map_studio.tools.measuring import draw_gauge, draw_ruler, take_off_under
 from map_studio.tools.painting import face_of
@@ -17,7 +19,9 @@ from map_studio.tools.reshaping import face_under, handle_under
 from map_studio.workspace import Workspace
 
 _HOVERED = (255, 255, 255, 170)
+_TWIN = (255, 120, 220, 170)
 _MOST_HANDLES = 4000
+_MOST_TWINS = 12
 
 
 class Hover(NamedTuple):
@@ -62,6 +66,10 @@ def draw_marks(workspace: Workspace, hover: Hover, gesture: Gesture | None, canv
     for item in scene.markers.sites:
         if item.name:
             canvas.label(np.add(item.position, (0, 2.6, 0)), item.name, lift=8)
+    document, selection = workspace.map.document, workspace.map.selection
+    if document.settings.symmetry and len(selection) <= _MOST_TWINS:
+        twins = document.objects.some({twin_of(document.objects, key) for key in selection} - selection).values()
+        canvas.lines([edge for item in twins if not isinstance(item, Group) for edge in edges_around(item)], _TWIN, 1)
     if box is not None and scene.ghost:
         canvas.lines(scene.ghost.points(box_edges(box)), HANDLE)
     elif box is not None:

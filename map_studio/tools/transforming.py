@@ -14,6 +14,7 @@ from map_studio import arranging, edits
 from map_studio.gizmos import Grip, place_on
 from map_studio.marks import metres
 from map_studio.scene import Operation
+from map_studio.symmetry import centred_axes
 from map_studio.tools.editing import Edit
 from map_studio.tools.gesture import Handle, Pointer, Rail, on_plane
 from map_studio.workspace import Workspace
@@ -128,19 +129,22 @@ class Stretch(Transforming):
         super().__init__(workspace)
         self.grip, self._way, self._box = grip, np.array(grip.way), self.scene.reference_box
         self._size = np.maximum(self._box[1] - self._box[0], 1e-9)
+        self._centred = centred_axes(self.before, self._box)
         self._longest = int((self._size * np.abs(self._way)).argmax())
         self._rail = Rail(workspace, place_on(self._box, grip.way), unit(self._way * self._size), pointer)
 
     def amount(self, pointer: Pointer) -> Array:
         """The new length of the longest side that is stretched, and whether it is about the middle."""
-        growth = self.scene.snapped(self._rail.follow(pointer) * self._way)[self._longest] * (1 + pointer.ctrl)
+        growth = self.scene.snapped(self._rail.follow(pointer) * self._way)[self._longest] * (
+            1 + (pointer.ctrl or self._centred[self._longest])
+        )
         old = self._size[self._longest]
         return np.array([max(old + growth, min(self.scene.grid, old)), pointer.ctrl])
 
     def operation(self, amount: Array) -> Operation:
         factor, is_corner = amount[0] / self._size[self._longest], np.abs(self._way).sum() > 1
         factors = np.where(is_corner | (self._way != 0), factor, 1.0)
-        about = place_on(self._box, tuple((0 if amount[1] else -1) * self._way))
+        about = place_on(self._box, tuple((0 if amount[1] else -1) * self._way * ~self._centred))
         about[1] = self._box[0, 1] if is_corner and not self._way[1] else about[1]  # From above, it stays on its floor.
         self.readout = f"× {factor:.3g}"
         sizes = " × ".join(map(metres, self._size * factors))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 from PIL import Image
-from PySide6.QtCore import QEvent, QPoint, QTimer
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog
 
@@ -96,10 +96,6 @@ class AssetBrowser(Gallery):
     def showEvent(self, event: QShowEvent) -> None:
         self.reread()
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.isVisible():
-            self.reread()
-
     def _instances(self) -> dict[int, Instance]:
         objects = self._map.document.objects
         for key, item in objects.changes_since(self._objects).items():
@@ -181,19 +177,26 @@ class AssetBrowser(Gallery):
             self.import_models([Path(name) for name in names])
 
     def import_models(self, paths: list[Path]) -> None:
-        def read(progress: Progress) -> Iterator[MapDocument]:
-            for done, path in enumerate(paths):
-                progress(f"Reading {path.name}", done, len(paths))
-                yield read_model(path)
+        library, read, refusals = AssetLibrary(self._map.project), dict[Path, MapDocument](), list[str]()
 
-        paths = files_among(paths, MODEL_SUFFIXES)
-        if not paths:
-            raise StudioError("there is no glTF or OBJ file there")
-        models, library = (
-            run_task(self, "Importing", lambda progress: list(read(progress))),
-            AssetLibrary(self._map.project),
-        )
-        names = [path.stem for path in paths]
+        def read_all(progress: Progress) -> None:
+            for done, path in enumerate(found := files_among(paths, MODEL_SUFFIXES)):
+                progress(f"Reading {path.name}", done, len(found))
+                try:
+                    read[path] = read_model(path)
+                except StudioError as error:
+                    refusals.append(str(error))
+
+        run_task(self, "Importing", read_all)
+        if not read:
+            raise StudioError("; ".join(refusals[:5]) or "there is no glTF or OBJ file there")
+        if (
+            refusals
+            and ask(self, "\n".join(["These cannot be imported:", *refusals[:8]]), "Import the rest", "Cancel")
+            == "Cancel"
+        ):
+            return
+        paths, models, names = list(read), list(read.values()), [path.stem for path in read]
         dialog = ImportDialog(
             self, dict(zip(names, models)), library.origin_of(names[0]), self.pictures, self._portraits
         )

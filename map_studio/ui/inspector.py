@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from engine.arrays import Array
 from engine.errors import StudioError
-from library.documents.objects import Instance, MapObject, describe
+from library.documents.objects import DETACHED, Instance, MapObject, describe
 from library.ui.colour_button import ColourButton
 from library.ui.text import plain_label, printable
 from library.ui.theme import DIM, SEVERITY_COLOURS
@@ -94,6 +94,9 @@ class Inspector(QScrollArea):
             return f"{faces} faces" if faces > 1 else "Face"
         if len(items) == 1 and isinstance(items[0], Instance):
             return printable(f"{items[0].asset.name}, revision {items[0].asset.revision}")
+        if len(items) == 1 and self._map.document.settings.symmetry and items[0].twin:
+            where = {DETACHED: "detached", min(self._map.selection): "on the middle"}.get(items[0].twin, "with a twin")
+            return f"{describe(items).capitalize()}, {where}"
         return describe(items).capitalize() if items else "Map"
 
     def _refresh(self) -> None:

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
-
 from library.documents.map import Symmetry
 from library.ui.actions import Action
 from library.ui.dialogs import ask_choice, ask_texts
 from map_studio import layers, symmetry
 from map_studio.scene import Scene
+from map_studio.ui.panes import Panes
 
 _SYMMETRIES = {
     None: "No symmetry",
@@ -21,7 +20,7 @@ _SYMMETRIES = {
 
 
 class OrganisingActions:
-    def __init__(self, scene: Scene, parent: QWidget) -> None:
+    def __init__(self, scene: Scene, parent: Panes) -> None:
         self._scene, self._map, self._parent = scene, scene.map, parent
 
     def actions(self) -> Iterator[Action]:
@@ -63,7 +62,12 @@ class OrganisingActions:
 
     def _set_symmetry(self, kind: Any, title: str) -> None:
         if not self._has(kind):
-            self._map.edit(title, symmetry.set_symmetry(self._map.document, kind and Symmetry(kind)))
+            before, earlier = len(self._map.document.objects), self._map.document.settings.symmetry or Symmetry("turn")
+            self._map.edit(
+                title, symmetry.set_symmetry(self._map.document, kind and Symmetry(kind, earlier.x, earlier.z))
+            )
+            if added := max(len(self._map.document.objects) - before, 0):
+                self._parent.tell(f"{added:,} objects had no opposite, and were given twins. Undo takes that back.")
 
     def _new_layer(self) -> None:
         if given := ask_texts(

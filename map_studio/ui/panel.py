@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from compiler.background import Background
 from compiler.checks.problem import Problem
 from engine.arrays import as_vec
 from library.documents.objects import Bookmark
+from library.importers.assets import MODEL_SUFFIXES
 from library.project.open_map import OpenMap
 from library.project.playtesting import Playtester
 from library.ui.actions import Action, ActionSet
@@ -47,6 +49,14 @@ _PANE_TITLES = ("One pane", "Two panes", "Three panes", "Four panes")
 
 
 class MapStudio:
+    title = "Map Studio"
+    toolbar: tuple[tuple[str, ...], ...] = (
+        ("add-spawn", "delete", "frame"),
+        ("clip", "vertex", "edge", "face", "rotate", "scale", "subtract", "paint"),
+        ("aim", "rings", "gauge", "ruler"),
+        ("show-grid", "show-unseen", "collision", "navigation"),
+    )
+
     def __init__(self, open_map: OpenMap, background: Background, playtester: Playtester) -> None:
         self._map, self._background, self._playtester = open_map, background, playtester
         self.scene = Scene(open_map, lambda: background.preview)
@@ -58,7 +68,10 @@ class MapStudio:
             ProblemList(background),
         )
         self._shapes = ShapeOptions(self.scene)
-        self.assets, self.surfaces = AssetBrowser(self.scene, self.panes), SurfaceBrowser(self.scene, self.panes)
+        self.assets, self.surfaces = (
+            AssetBrowser(self.scene, self.panes),
+            SurfaceBrowser(self.scene, self.panes, background.wardrobe),
+        )
         background.listeners += [self.assets.results_changed, self.inspector.results_changed]
         self.scene.wait_for = lambda label, work: run_task(self.panes, label, lambda progress: work())
         self._overlays: set[str] = set()
@@ -70,18 +83,31 @@ class MapStudio:
 
     def docks(self) -> list[Dock]:
         return [
-            Dock("Outliner", self.outliner, "left"),
-            Dock("Shape", self._shapes, "lower left"),
-            Dock("Inspector", self.inspector, "right"),
-            Dock("Surfaces", self.surfaces, "lower right"),
-            Dock("Problems", self.problems, "bottom"),
+            Dock("Outliner", self.outliner, "left", 240),
+            Dock("Shape", self._shapes, "lower left", 120),
+            Dock("Inspector", self.inspector, "right", 300),
+            Dock("Surfaces", self.surfaces, "lower right", 400),
+            Dock("Problems", self.problems, "bottom", 180),
             Dock("Assets", self.assets, "bottom"),
         ]
 
     def offer(self, commands: ActionSet) -> None:
-        """Puts the actions that belong in the docks there."""
         for widget in (self.assets, self.surfaces, self.outliner):
             widget.offer(commands)
+
+    def set_shown(self, shown: bool) -> None:
+        self.view.cancel_drag()
+
+    def reread(self) -> None:
+        if self.assets.isVisible():
+            self.assets.reread()
+
+    def wants(self, paths: list[Path]) -> bool:
+        """A single model is opened as a level, unless it is dropped on the asset browser."""
+        return len(paths) > 1 and all(path.suffix.lower() in MODEL_SUFFIXES for path in paths)
+
+    def take(self, paths: list[Path]) -> None:
+        self.assets.import_models(paths)
 
     def shut_down(self) -> None:
         self.panes.shut_down()
@@ -96,6 +122,11 @@ class MapStudio:
         yield from self.surfaces.surface_actions()
         yield from self.assets.asset_actions()
         yield from self._view_actions()
+
+    def camera_actions(self) -> Iterator[Action]:
+        """Those that serve whoever has the 3D view."""
+        yield Action("start-view", "View", "Go to the starting view", self.show_start, ("Home",), within=self.panes)
+        yield Action("bookmark", "View", "Bookmark this view", self._bookmark, ("Ctrl+Shift+B",))
         for way, key in _FLY_KEYS.items():
             yield Action(
                 f"fly-{way}", "View", f"Fly {way}", lambda: None, (key,), take_keys=partial(self.view.fly_with, way)
@@ -103,6 +134,8 @@ class MapStudio:
         yield Action(
             "walk", "Play", "Walk", self._toggle_walk, ("G",), "run", checked=lambda: self.view.walk is not None
         )
+
+    def playtest_actions(self) -> Iterator[Action]:
         yield Action("playtest", "Play", "Playtest", self._playtest, ("F5",), "play")
         yield Action(
             "stop",
@@ -159,8 +192,6 @@ class MapStudio:
         yield Action(
             "frame", "View|", "Frame selection", self._frame_selection, ("Ctrl+U",), "image-filter-center-focus"
         )
-        yield Action("start-view", "View", "Go to the starting view", self.show_start, ("Home",), within=self.panes)
-        yield Action("bookmark", "View", "Bookmark this view", self._bookmark, ("Ctrl+Shift+B",))
         for count, title in enumerate(_PANE_TITLES, start=1):
             shown = partial(lambda count: self.panes.shown_count == count, count)
             yield Action(

@@ -7,6 +7,8 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QSplitter
 
 from compiler.background import Background
+from engine.render.camera import Camera
+from library.ui.stage import Guest
 from map_studio.flat_views import centre_of, centred, flat_cameras
 from map_studio.scene import Scene
 from map_studio.ui.view import MapView
@@ -15,7 +17,7 @@ from map_studio.workspace import Workspace
 
 class Panes(QSplitter):
     hinted = Signal(str)
-    refused = Signal(str)
+    told = Signal(str)
 
     def __init__(self, scene: Scene, background: Background) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=3)
@@ -31,7 +33,7 @@ class Panes(QSplitter):
     def _add(self, workspace: Workspace, title: str, column: int) -> MapView:
         view = MapView(workspace, self._background, title)
         view.hinted.connect(self.hinted)
-        view.refused.connect(self.refused)
+        view.told.connect(self.told)
         view.entered.connect(partial(setattr, self, "active", view))
         view.camera_moved.connect(partial(self._follow, view))
         view.tool_changed.connect(self.invalidate)
@@ -53,6 +55,23 @@ class Panes(QSplitter):
             splitter.setSizes([10_000, 10_000])
         self.shown_count, self.active = count, self.main
         self.main.setFocus()
+
+    def lend(self, guest: Guest | None) -> None:
+        """A guest has the 3D view alone."""
+        count, self.main.guest = self.shown_count, guest
+        self.main.cancel_drag()
+        self.main.stop_walking()
+        self.show_count(1 if guest else count)
+        self.shown_count = count
+        self.main.update_hint()
+        self.invalidate()
+
+    def look_from(self, camera: Camera) -> None:
+        self.main.workspace.camera = camera
+        self.invalidate()
+
+    def tell(self, message: str) -> None:
+        self.told.emit(message)
 
     def _follow(self, leader: MapView) -> None:
         camera = leader.workspace.camera

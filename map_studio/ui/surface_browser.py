@@ -6,10 +6,11 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout
 
-from compiler.atlas import role_picture
+from compiler.atlas import Wardrobe
 from engine.errors import StudioError
 from library.documents.map import MapDocument
-from library.documents.objects import Role
+from library.documents.materials import Role
+from library.textures.stand_ins import USUAL_ROLES
 from library.ui.actions import Action, ActionSet, reporting
 from library.ui.dialogs import ask_texts
 from library.ui.gallery import Card, Gallery
@@ -20,7 +21,6 @@ from map_studio.surfaces import Face
 from map_studio.ui.panes import Panes
 
 _SIDE = 56
-_USUAL_ROLES = "greybox stone timber roof ground plaster paving metal foliage paper".split()  # noqa: SIM905
 _FaceEdit = Callable[[MapDocument, list[Face]], MapDocument]
 _LAYING: dict[str, tuple[str, str, _FaceEdit]] = {
     "fit": ("Fit the texture", "fit-to-screen-outline", surfaces.fit),
@@ -37,7 +37,8 @@ _LAYING: dict[str, tuple[str, str, _FaceEdit]] = {
 class SurfaceBrowser(Gallery):
     """A click gives a role to the selection, and to what is drawn or painted next."""
 
-    def __init__(self, scene: Scene, panes: Panes) -> None:
+    def __init__(self, scene: Scene, panes: Panes, wardrobe: Wardrobe) -> None:
+        self._wardrobe = wardrobe
         super().__init__(Pictures(), _SIDE, "Search roles", "")
         self._scene, self._map, self._panes = scene, scene.map, panes
         self._shown_roles: object = None
@@ -83,11 +84,9 @@ class SurfaceBrowser(Gallery):
         if not self.isVisible() or (state := (self._map.document.roles, self._scene.role)) == self._shown_roles:
             return
         self._shown_roles = state
-        roles = {name: Role(name) for name in (*_USUAL_ROLES, self._scene.role)} | {
-            role.name: role for role in state[0]
-        }
+        roles = {name: Role(name) for name in (*USUAL_ROLES, self._scene.role)} | {role.name: role for role in state[0]}
         ordered = sorted(roles.values(), key=lambda role: role.name.casefold())
-        self.set_cards(Card(role.name, role, partial(role_picture, role, 2 * _SIDE)) for role in ordered)
+        self.set_cards(Card(role.name, role, partial(self._wardrobe.swatch, role, 2 * _SIDE)) for role in ordered)
         self.choose(self._scene.role)
 
     def _use(self, role: str) -> None:

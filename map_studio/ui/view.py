@@ -29,6 +29,7 @@ from engine.ui.hud import paint_hud
 from engine.ui.play_input import PlayInput
 from engine.ui.pointer import PointerLock
 from engine.ui.viewport import Viewport, paint_label
+from library.ui.stage import Guest
 from library.ui.theme import ACCENT
 from map_studio.marks import Canvas
 from map_studio.tools.gesture import Button, Pointer
@@ -60,7 +61,7 @@ def _pointer(event: QSinglePointEvent) -> Pointer:
 
 class MapView(Viewport):
     hinted = Signal(str)
-    refused = Signal(str)
+    told = Signal(str)
     mode_changed = Signal()
     entered = Signal()
     camera_moved = Signal()
@@ -77,6 +78,7 @@ class MapView(Viewport):
         self._play_input = PlayInput(self, self._controls)
         self._play_input.escaped.connect(self.stop_walking)
         self.walk: Walk | None = None
+        self.guest: Guest | None = None
         self._wants_to_walk, self._double_clicked, self._showing = False, False, object()
         self._ticker = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
         self._ticker.timeout.connect(self._tick)
@@ -108,6 +110,8 @@ class MapView(Viewport):
     def compose(self, size: Size) -> Frame:
         if self.walk:
             return self.walk.view.frame(self.walk.player, size)
+        if self.guest:
+            return self.guest.frame(self.workspace.camera, size)
         overlays = () if self.workspace.is_flat else self._background.overlays.values()
         return self.workspace.frame(size, chain.from_iterable(overlays))
 
@@ -117,6 +121,8 @@ class MapView(Viewport):
             paint_hud(
                 painter, self.rect(), player.pose.state, player.controller.profile, self._play_input.hint("returns")
             )
+        elif self.guest:
+            self.guest.paint(painter, self.rect())
         else:
             self._decorate_editing(painter)
 
@@ -134,8 +140,13 @@ class MapView(Viewport):
 
     def update_hint(self) -> None:
         self.hinted.emit(
-            "Walking  ·  Esc returns to the editor" if self.walk else self._mouse.hint(Pointer(self.pointer_pixel))
+            "Walking  ·  Esc returns to the editor" if self.walk else self._hint(Pointer(self.pointer_pixel))
         )
+
+    def _hint(self, pointer: Pointer) -> str:
+        if self.guest and not self._mouse.gesture:
+            return self.guest.hint(self.workspace.camera, self.view_size, pointer.pixel)
+        return self._mouse.hint(pointer)
 
     def start_walking(self) -> None:
         """At once or, if an edit is still being compiled, as soon as it is."""
@@ -171,7 +182,7 @@ class MapView(Viewport):
             try:
                 self.walk = Walk(background.preview, self.workspace.camera, self._controls)
             except StudioError as error:
-                self.refused.emit(str(error))
+                self.told.emit(str(error))
                 return
             self._clock, self.continuous = StepClock(), True
             self._play_input.begin()
@@ -201,14 +212,16 @@ class MapView(Viewport):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
-        if event.button() in _BUTTONS and self._background.preview:
+        if self.guest and event.button() == Qt.MouseButton.LeftButton:
+            self.guest.press(self.workspace.camera, self.view_size, _pointer(event).pixel)
+        elif event.button() in _BUTTONS and self._background.preview:
             self._mouse.press(_BUTTONS[event.button()], _pointer(event))
             if self._mouse.gesture and self._mouse.gesture.holds_pointer:
                 self._lock.hold()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
-        self._double_clicked = event.button() == Qt.MouseButton.LeftButton
+        self._double_clicked = event.button() == Qt.MouseButton.LeftButton and not self.guest
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self.entered.emit()
@@ -223,6 +236,8 @@ class MapView(Viewport):
             self._mouse.gesture.turn(*self._lock.travel(event.globalPosition().toPoint()))
             self.camera_moved.emit()
             self.hinted.emit(self._mouse.gesture.status)
+        elif self.guest and Qt.MouseButton.LeftButton in event.buttons():
+            self.guest.drag(self.view_size, _pointer(event).pixel)
         elif self._background.preview:
             self._last_place = event.position().toPoint()
             self._follow(_pointer(event))
@@ -239,7 +254,7 @@ class MapView(Viewport):
             self.marks_changed.emit()
         elif hover != self._mouse.hover:
             self.update()
-        self.hinted.emit(self._mouse.hint(pointer))
+        self.hinted.emit(self._hint(pointer))
 
     def _modifiers_changed(self) -> None:
         if self.underMouse() and not self._mouse.gesture and self._background.preview:
@@ -254,11 +269,11 @@ class MapView(Viewport):
                 self._mouse.double_click(_pointer(event))
         except StudioError as error:
             self.workspace.map.show_draft(None)
-            self.refused.emit(f"Not changed: {error}.")
+            self.told.emit(f"Not changed: {error}.")
         if not self._mouse.gesture:
             self._lock.let_go()
             self.marks_changed.emit()
-        self.hinted.emit(self._mouse.hint(_pointer(event)))
+        self.hinted.emit(self._hint(_pointer(event)))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         notches = (event.angleDelta().y() or event.angleDelta().x()) / 120

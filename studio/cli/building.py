@@ -1,6 +1,7 @@
-"""`compile`, `verify` and `convert`."""
+"""`compile` and `verify`."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -63,47 +64,22 @@ def compile_map(
 
 
 def verify(path: Annotated[Path, typer.Argument(metavar="FILE")], as_json: Json = False) -> None:
-    """Check that a package is whole and valid. Exits with 1 if it is damaged."""
+    """Check that a package or an asset pack is whole and valid. Exits with 1 if it is damaged."""
     from engine.package.codec import read_package
     from engine.package.container import DamagedError
+    from library.project.packs import read_pack
 
-    if path.suffix.lower() != ".sfpak":
-        raise StudioError(f"{path}: only packages, whose names end in .sfpak, can be verified")
+    readers: dict[str, tuple[str, Callable[[Path], tuple[object, str]]]] = {
+        ".sfpak": ("package", read_package),
+        ".sfassets": ("pack", read_pack),
+    }
+    if path.suffix.lower() not in readers:
+        raise StudioError(f"{path}: only files whose names end in {' or '.join(readers)} can be verified")
+    noun, read = readers[path.suffix.lower()]
     try:
-        package_hash = read_package(path)[1]
+        digest = read(path)[1]
     except DamagedError as error:
         say(str(error))
         finish({"ok": False, "reason": str(error)}, as_json, [])
         raise typer.Exit(1) from error
-    finish({"ok": True, "package_hash": package_hash}, as_json, [f"{path} is whole. Package hash: {package_hash}"])
-
-
-def convert(
-    path: Annotated[Path, typer.Argument(metavar="IN")],
-    output: Output,
-    textures: Textures = None,
-    as_json: Json = False,
-) -> None:
-    """Write a level as .sfmap or as a Valve 220 .map, or its collision as .obj."""
-    from compiler.layout import Layout
-    from engine.collision.outlines import solid_triangles
-    from library.importers.obj import encode_obj
-    from library.importers.quake.export import encode_quake_map
-    from library.project.map_files import save_map
-    from library.storage.files import write_file
-    from studio.cli.loading import document_at, is_package, package_at
-
-    suffix = require_suffix(output, ".sfmap", ".map", ".obj")
-    if output.exists() and output.samefile(path) and suffix != ".sfmap":
-        raise StudioError(f"{output}: that would overwrite the file being converted")
-    if suffix == ".sfmap":
-        save_map(document_at(path, textures), output)
-    elif suffix == ".map":
-        text, warnings = encode_quake_map(document_at(path))
-        write_file(output, text)
-        for warning in warnings:
-            say(f"warning: {warning}")
-    else:
-        world = package_at(path).world if is_package(path) else Layout(document_at(path)).world
-        write_file(output, encode_obj(solid_triangles(world)))
-    finish({"path": str(output)}, as_json, [f"Wrote {output}"])
+    finish({"ok": True, f"{noun}_hash": digest}, as_json, [f"{path} is whole. {noun.capitalize()} hash: {digest}"])

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from engine.errors import StudioError, explain
-from studio.cli import building, inspecting, playing, projects
+from studio.cli import building, converting, inspecting, playing, projects, shipping
 from studio.cli.options import Textures, say
 
 app = typer.Typer(
@@ -60,23 +60,32 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "new": projects.new,
     "import": projects.import_files,
     "info": inspecting.info,
-    "convert": building.convert,
+    "convert": converting.convert,
     "validate": inspecting.validate,
     "route": inspecting.route,
     "compile": building.compile_map,
     "verify": building.verify,
     "render": playing.render,
     "playtest": playing.playtest,
+    "reskin": shipping.reskin,
+    "publish": shipping.publish,
 }
 for _name, _command in _COMMANDS.items():
     app.command(_name)(_command)
+_GROUPS: dict[str, tuple[str, dict[str, Callable[..., None]]]] = {
+    "pack": ("Export and install asset packs.", {"export": shipping.export, "install": shipping.install}),
+}
+for _group, (_help, _commands) in _GROUPS.items():
+    app.add_typer(_own := typer.Typer(rich_markup_mode=None), name=_group, help=_help)
+    for _name, _command in _commands.items():
+        _own.command(_name)(_command)
 
 
 def main() -> None:
     arguments = sys.argv[1:]
     first = arguments[0] if arguments else "."
     is_mistyped_command = re.fullmatch(r"[a-z][a-z-]*", first) and not Path(first).exists()
-    if first not in (*_COMMANDS, "--version", "--help", "-h") and not is_mistyped_command:
+    if first not in (*_COMMANDS, *_GROUPS, "--version", "--help", "-h") and not is_mistyped_command:
         arguments.insert(0, "open")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are small, and idle BLAS threads spin.
     try:

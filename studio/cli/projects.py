@@ -1,12 +1,16 @@
 """`new` and `import`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from engine.errors import StudioError, file_error
 from studio.cli.options import InProject, Json, Textures, finish, say
+
+if TYPE_CHECKING:
+    from library.project.project import Project
 
 
 def new(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: Json = False) -> None:
@@ -29,10 +33,55 @@ def _metres_per_unit(text: str) -> float:
     return size
 
 
+def _import_levels(
+    target: "Project",
+    as_assets: bool,
+    files: list[Path],
+    name: str | None,
+    wishes: dict[str, object],
+    tags: list[str],
+    textures: Path | None,
+) -> Sequence[tuple[str, int, Path]]:
+    import msgspec
+
+    from library.documents.map import MapDocument, Origin
+    from library.importers.assets import MODEL_SUFFIXES, as_asset, fitted
+    from library.project.assets import AssetLibrary, read_model
+    from library.project.map_files import add_maps
+    from library.storage.files import files_among
+    from studio.cli.loading import document_at, prepare_kernels
+
+    files, library = files_among(files, MODEL_SUFFIXES) if as_assets else files, AssetLibrary(target)
+    if not files or (name is not None and len(files) > 1):
+        raise StudioError("--name needs a single file" if files else "there is nothing there to import")
+
+    def converted(path: Path) -> tuple[str, MapDocument]:
+        own_name, document = (
+            path.stem if name is None else name,
+            read_model(path) if as_assets else document_at(path, textures),
+        )
+        for note in document.settings.notes if as_assets else ():
+            say(f"warning: {path}: {note}")
+        origin = msgspec.structs.replace(
+            library.origin_of(own_name) if as_assets else Origin(), file=path.name, **wishes
+        )
+        try:
+            return own_name, (as_asset if as_assets else fitted)(document, origin)
+        except StudioError as error:
+            raise file_error(path, error) from error
+
+    prepare_kernels()
+    documents = list(map(converted, files))
+    return [entry[:3] for entry in library.add(documents, tags)] if as_assets else add_maps(target, documents)
+
+
 def import_files(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
     project: InProject,
-    kind: Annotated[Literal["map", "asset"], typer.Option("--as", help="What the files become.")] = "map",
+    kind: Annotated[
+        Literal["map", "asset", "texture"] | None,
+        typer.Option("--as", help="By default, images are textures and levels are maps."),
+    ] = None,
     name: Annotated[str | None, typer.Option(help="The default is the file's name.")] = None,
     units: Annotated[
         str | None, typer.Option(help="Of a model: m, cm, mm, in, ft, quake, or the metres to a unit.")
@@ -43,39 +92,21 @@ def import_files(
     textures: Textures = None,
     as_json: Json = False,
 ) -> None:
-    """Bring files into a project. The same name again makes a new revision, and keeps the old."""
-    import msgspec
-
-    from library.documents.map import MapDocument, Origin
-    from library.importers.assets import MODEL_SUFFIXES, as_asset, fitted
-    from library.project.assets import AssetLibrary, read_model
-    from library.project.map_files import add_maps
+    """Bring files, or folders of them, into a project. The same name again makes a new revision, and keeps the old."""
+    from library.project.materials import MaterialLibrary
     from library.project.project import Project
-    from library.storage.files import files_among
-    from studio.cli.loading import document_at, prepare_kernels
+    from library.textures.images import SUFFIXES
 
-    target, files = Project.open(project), files_among(files, MODEL_SUFFIXES) if kind == "asset" else files
-    if not files or (name is not None and len(files) > 1):
-        raise StudioError("--name needs a single file" if files else "there is nothing there to import")
-    wishes = {"metres_per_unit": units and _metres_per_unit(units), "up": up, "collision": collision}
-    wishes = {option: wish for option, wish in wishes.items() if wish}
-    names, library = [path.stem if name is None else name for path in files], AssetLibrary(target)
-
-    def converted(name: str, path: Path) -> tuple[str, MapDocument]:
-        document = read_model(path) if kind == "asset" else document_at(path, textures)
-        for note in document.settings.notes if kind == "asset" else ():
-            say(f"warning: {path}: {note}")
-        try:
-            if kind == "map":
-                return name, fitted(document, msgspec.structs.replace(Origin(), **wishes))
-            return name, as_asset(document, msgspec.structs.replace(library.origin_of(name), file=path.name, **wishes))
-        except StudioError as error:
-            raise file_error(path, error) from error
-
-    prepare_kernels()
-    documents = list(map(converted, names, files))
-    added = (
-        add_maps(target, documents) if kind == "map" else [entry[:3] for entry in library.add(documents, tags or ())]
-    )
+    target, refusals = Project.open(project), list[str]()
+    if kind == "texture" or (kind is None and all(path.is_dir() or path.suffix.lower() in SUFFIXES for path in files)):
+        entries, refusals = MaterialLibrary(target).import_images(files, name, tags or ())
+        added: Sequence[tuple[str, int, Path]] = [entry[:3] for entry in entries]
+    else:
+        wishes = {"metres_per_unit": units and _metres_per_unit(units), "up": up, "collision": collision}
+        given: dict[str, object] = {option: wish for option, wish in wishes.items() if wish}
+        added = _import_levels(target, kind == "asset", files, name, given, tags or [], textures)
+    for refusal in refusals:
+        say(f"warning: not imported: {refusal}")
     imported = [{"name": name, "revision": revision, "path": str(path)} for name, revision, path in added]
-    finish({"imported": imported}, as_json, (f"{name}, revision {revision}: {path}" for name, revision, path in added))
+    lines = (f"{name}, revision {revision}: {path}" for name, revision, path in added)
+    finish({"imported": imported, "refused": refusals}, as_json, lines)

@@ -1,11 +1,11 @@
-"""The dockable layout around the view."""
+"""The dockable layout around the centre. Each panel has an arrangement of its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
 import PySide6QtAds as ads
-from PySide6.QtCore import QByteArray
+from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -13,12 +13,17 @@ from library.ui.actions import Action
 from library.ui.panel import Dock
 from library.ui.theme import DIM, DOCK_STYLE, icon
 
-_LAYOUT_VERSION = 2
+_LAYOUT_VERSION = 3
 _SIDES = {"left": ads.LeftDockWidgetArea, "right": ads.RightDockWidgetArea}
+_ORDER = ("bottom", "left", "right", "lower left", "lower right")
+_CHROME = 90
+"""The height of the menus, the toolbar and the status line."""
 
 
 class Docks:
-    def __init__(self, window: QMainWindow, title: str, centre: QWidget, docks: list[Dock]) -> None:
+    def __init__(
+        self, window: QMainWindow, centre: QWidget, panels: Mapping[str, list[Dock]], settings: QSettings
+    ) -> None:
         flags = ads.CDockManager
         for flag in (flags.ActiveTabHasCloseButton, flags.DockAreaHasUndockButton, flags.DockAreaHasTabsMenuButton):
             flags.setConfigFlag(flag, False)
@@ -26,40 +31,54 @@ class Docks:
         flags.iconProvider().registerCustomIcon(ads.DockAreaCloseIcon, QIcon(icon("close", DIM)))  # It takes ownership.
         self.manager = ads.CDockManager(window)
         self.manager.setStyleSheet(DOCK_STYLE)
+        self._window, self._panels, self._settings, self._panel = window, panels, settings, ""
         self.docks: dict[str, Any] = {}
-        areas = {"centre": self.manager.setCentralWidget(self._dock(title, centre))}
-        for dock in sorted(
-            docks, key=lambda dock: ("bottom", "left", "right", "lower left", "lower right").index(dock.place)
-        ):
+        areas = {"centre": self.manager.setCentralWidget(self._dock("Centre", centre))}
+        every = {dock.title: dock for own in panels.values() for dock in own}
+        for dock in sorted(every.values(), key=lambda dock: _ORDER.index(dock.place)):
             self.docks[dock.title] = widget = self._dock(dock.title, dock.widget)
             if hasattr(dock.widget, "wanted"):
                 dock.widget.wanted.connect(partial(self.bring_forward, dock.title))
             if dock.place in areas:
                 self.manager.addDockWidgetTabToArea(widget, areas[dock.place])
-                areas[dock.place].setCurrentIndex(0)
             elif dock.place in _SIDES:
                 areas[dock.place] = self.manager.addDockWidget(_SIDES[dock.place], widget)
             else:
                 above = areas["centre" if dock.place == "bottom" else dock.place.removeprefix("lower ")]
                 areas[dock.place] = self.manager.addDockWidget(ads.BottomDockWidgetArea, widget, above)
-        width, height = window.width(), window.height()
-        areas["left"].parentSplitter().parentWidget().setSizes([240, width - 540, 300])
-        self.manager.setSplitterSizes(areas["bottom"], [height - 270, 180])
-        self.manager.setSplitterSizes(areas["right"], [height // 2, height // 2])
-        self.manager.setSplitterSizes(areas["left"], [height - 220, 120])
-        self._default = self.state()
+        self._all_open: QByteArray = self.manager.saveState(_LAYOUT_VERSION)
 
     def _dock(self, title: str, widget: QWidget) -> Any:
         dock = ads.CDockWidget(self.manager, title)
         dock.setWidget(widget, ads.CDockWidget.ForceNoScrollArea)
         return dock
 
-    def state(self) -> QByteArray:
-        state: QByteArray = self.manager.saveState(_LAYOUT_VERSION)
-        return state
+    def _arrange(self) -> None:
+        """As the panel asks."""
+        self.manager.restoreState(self._all_open, _LAYOUT_VERSION)
+        own = self._panels[self._panel]
+        for title in self.docks.keys() - {dock.title for dock in own}:
+            self.docks[title].toggleView(False)
+        firsts, (width, height) = {dock.place: dock for dock in reversed(own)}, self._window.size().toTuple()
+        left, right = (firsts[side].extent if side in firsts else 0 for side in _SIDES)
+        for place, dock in firsts.items():
+            area = self.docks[dock.title].dockAreaWidget()
+            area.setCurrentDockWidget(self.docks[dock.title])
+            if place in _SIDES:
+                area.parentSplitter().parentWidget().setSizes([left, width - left - right, right])
+            else:
+                tall = min(dock.extent, (height - _CHROME) // 2)
+                self.manager.setSplitterSizes(area, [height - _CHROME - tall, tall])
 
-    def restore(self, state: QByteArray) -> None:
-        self.manager.restoreState(state, _LAYOUT_VERSION)
+    def remember(self) -> None:
+        if self._panel:
+            self._settings.setValue(f"docks/{self._panel}", self.manager.saveState(_LAYOUT_VERSION))
+
+    def show_panel(self, title: str) -> None:
+        self.remember()
+        self._panel, state = title, self._settings.value(f"docks/{title}")
+        if not (isinstance(state, QByteArray) and self.manager.restoreState(state, _LAYOUT_VERSION)):
+            self._arrange()
 
     def bring_forward(self, title: str) -> None:
         self.docks[title].toggleView(True)
@@ -71,13 +90,16 @@ class Docks:
     def _toggle(self, title: str) -> None:
         self.docks[title].toggleView(not self._is_open(title))
 
-    def actions(self) -> Iterator[Action]:
-        for title in sorted(self.docks):
-            yield Action(
+    def actions(self) -> Iterator[tuple[Action, tuple[str, ...]]]:
+        """Each with the panels that it is for."""
+        for index, title in enumerate(sorted(self.docks)):
+            panels = tuple(panel for panel, own in self._panels.items() if any(dock.title == title for dock in own))
+            action = Action(
                 f"dock-{title.lower()}",
-                "Window",
+                "Window" if index else "Window|",
                 title,
                 partial(self._toggle, title),
                 checked=partial(self._is_open, title),
             )
-        yield Action("reset-layout", "Window|", "Reset the layout", lambda: self.restore(self._default))
+            yield action, panels
+        yield Action("reset-layout", "Window|", "Reset the layout", self._arrange), ()

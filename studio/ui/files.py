@@ -17,7 +17,7 @@ from library.project.project import Project, recovery_folder
 from library.project.recovery import Orphan, find_orphans
 from library.storage.files import write_file
 from library.ui.actions import Action
-from library.ui.dialogs import ask, report
+from library.ui.dialogs import ask, choose_output, report
 from studio.starter import create_starter_project
 
 LAST_MAP = "last_map"
@@ -53,10 +53,9 @@ class Files:
             "File",
             "Import a level into the project…",
             self._import,
-            enabled=lambda: self._map.path is not None,
+            enabled=lambda: self._map.project != Project.personal(),
         )
-        yield Action("textures", "File|", "Use a texture folder…", self._dress, icon="image-multiple-outline")
-        yield Action("compile", "File", "Compile a package…", self._compile, ("Ctrl+B",), "package-variant-closed")
+        yield Action("compile", "File|", "Compile a package…", self._compile, ("Ctrl+B",), "package-variant-closed")
         yield Action("export", "File", "Export as .map…", self._export)
         yield Action("quit", "File|", "Quit", self._window.close, ("Ctrl+Q",))
 
@@ -181,17 +180,7 @@ class Files:
     def _choose_output(self, title: str, suffix: str) -> Path | None:
         folder = Path.cwd() if self._map.project == Project.personal() else self._map.project.root / "maps"
         suggestion = (self._map.source or folder / "untitled").with_suffix(suffix)
-        own_question = QFileDialog.Option.DontConfirmOverwrite  # The name may change below.
-        name = QFileDialog.getSaveFileName(self._window, title, str(suggestion), f"*{suffix}", options=own_question)[0]
-        if not name:
-            return None
-        known = Path(name).suffix.lower() in (suffix, *FOREIGN_SUFFIXES)
-        path = Path(name).with_suffix(suffix) if known else Path(name + suffix)
-        return (
-            path
-            if not path.exists() or ask(self._window, f"{path.name} already exists.", "Replace", "Cancel") == "Replace"
-            else None
-        )
+        return choose_output(self._window, title, suggestion, FOREIGN_SUFFIXES)
 
     def _choose_folder(self, title: str) -> Path | None:
         name = QFileDialog.getExistingDirectory(self._window, title, self._nearby())
@@ -226,9 +215,7 @@ class Files:
             self.open(create_starter_project(folder).root)
 
     def _import(self) -> None:
-        project = Project.holding(self._map.path)
-        if project is None:
-            raise StudioError("The open map is not in a project. Open or make one first.")
+        project = self._map.project
 
         def add(result: LoadedMap | str) -> None:
             try:
@@ -241,22 +228,15 @@ class Files:
         if chosen := self._choose_level("Import a level"):
             self._background.load(path := chosen, None, add)
 
-    def _dress(self) -> None:
-        from library.importers.images import dress_from_folder
-
-        if folder := self._choose_folder("Choose a folder of textures"):
-            document, unreadable = dress_from_folder(self._map.document, folder)
-            self._map.edit("Use a texture folder", document)
-            dressed = sum(role.image is not None for role in document.roles)
-            self._tell(" ".join([f"{dressed} of {len(document.roles)} roles have an image.", *unreadable[:1]]))
-
     def _export(self) -> None:
         from library.importers.quake.export import encode_quake_map
 
         if path := self._choose_output("Export as a Valve 220 map", ".map"):
             text, warnings = encode_quake_map(self._map.document)
             write_file(path, text)
-            self._tell("; ".join([f"Wrote {path}", *warnings]))
+            self._tell(f"Wrote {path}")
+            if warnings:
+                report(self._window, "\n".join([f"{path.name} was written, but:", *warnings[:8]]))
 
     def _compile(self) -> None:
         def write(path: Path, package: bytes | None) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -13,28 +14,41 @@ from compiler.background import Background
 from engine.errors import StudioError
 from engine.folders import data_folder
 from library.project.open_map import OpenMap
-from library.ui.actions import Action, ActionSet, finish_typing
+from library.project.packs import PACK_SUFFIX
+from library.ui.actions import Action, ActionSet, finish_typing, reporting
 from library.ui.dialogs import report
+from library.ui.gallery import local_files
 from library.ui.history_panel import HistoryPanel
 from library.ui.keys_dialog import KeysDialog
 from library.ui.palette import CommandPalette
-from library.ui.panel import Dock
+from library.ui.panel import Dock, Panel
 from library.ui.text import plain_label, printable
 from map_studio.ui.panel import MapStudio
 from studio.ui.docks import Docks
 from studio.ui.files import Files
 from studio.ui.playtester import WindowPlaytester
+from studio.ui.publishing import Publishing
+from texture_workshop.ui.panel import TextureWorkshop
 
-_TOOLBAR = (
-    ("open", "save"),
-    ("undo", "redo"),
-    ("add-spawn", "delete", "frame"),
-    ("clip", "vertex", "edge", "face", "rotate", "scale", "subtract", "paint"),
-    ("aim", "rings", "gauge", "ruler"),
-    ("show-grid", "show-unseen", "collision", "navigation"),
-    ("walk", "playtest", "stop"),
+_MENUS = (
+    "File",
+    "Edit",
+    "Select",
+    "Transform",
+    "Brush",
+    "Surface",
+    "Asset",
+    "Gameplay",
+    "Material",
+    "Compare",
+    "View",
+    "Play",
+    "Project",
+    "Window",
 )
 _LABELLED = ("walk", "playtest")
+_PANEL_ICONS = ("cube-outline", "texture-box", "waveform")
+_FRAME = QSize(8, 36)
 _MESSAGE_MS = 6000
 
 
@@ -51,40 +65,59 @@ class StudioWindow(QMainWindow):
         self.playtester = WindowPlaytester(self.background, self.post, self._refresh, self.report)
         self.studio = MapStudio(self.map, self.background, self.playtester)
         self.files = Files(self, self.map, self.background, self.settings, self._map_opened, self.tell)
+        self.workshop = TextureWorkshop(self.map, self.background, self.studio.panes, self.post)
+        self.publishing = Publishing(self, self.map, self.files.save, self._project_changed, self.tell)
+        self.panels: dict[str, Panel] = {panel.title: panel for panel in (self.studio, self.workshop)}
+        self.panel: Panel = self.studio
         self.history = HistoryPanel(self.map)
-
-        self.resize(self.screen().availableSize().boundedTo(QSize(1500, 920)))
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1500, 920)))
+        if isinstance(geometry := self.settings.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
         self.setAcceptDrops(True)
-        self.docks = Docks(
-            self, "Map Studio", self.studio.panes, [*self.studio.docks(), Dock("History", self.history, "lower right")]
-        )
-        self.commands = ActionSet(
-            self,
-            ("File", "Edit", "Select", "Transform", "Brush", "Surface", "Asset", "Gameplay", "View", "Play", "Window"),
-            self._action_failed,
-        )
+        layouts = {title: panel.docks() for title, panel in self.panels.items()}
+        layouts[self.studio.title].append(Dock("History", self.history, "lower right"))
+        self.docks = Docks(self, self.studio.panes, layouts, self.settings)
+        self.commands = ActionSet(self, _MENUS, self._action_failed)
         self.command_palette = CommandPalette(self, self.commands)
-        for actions in (self.files.actions(), self._own_actions(), self.studio.actions(), self.docks.actions()):
-            self.commands.add(actions)
-        self.studio.offer(self.commands)
-        self._restore_keys()
+        self._add_actions()
         self._build_toolbar()
         self._build_status_bar()
-        for name, restore in (("geometry", self.restoreGeometry), ("docks", self.docks.restore)):
-            if isinstance(state := self.settings.value(name), QByteArray):
-                restore(state)
-
         self.studio.panes.hinted.connect(lambda: self.commands.refresh() if self.studio.scene.tool == "clip" else None)
         self.studio.panes.show_count(int(str(self.settings.value("panes", 1))))
-        self.studio.panes.refused.connect(self.tell)
+        self.studio.panes.told.connect(self.tell)
         self.studio.view.mode_changed.connect(self._refresh)
         for menu in self.menuBar().actions():
             menu.hovered.connect(self.commands.refresh)
-        self.map.listeners.append(self._refresh)
-        self.studio.scene.listeners.append(self._refresh)
-        self.background.listeners.append(self._refresh)
-        self._refresh()
-        self.studio.view.setFocus()
+        for listeners in (self.map.listeners, self.studio.scene.listeners, self.background.listeners):
+            listeners.append(self._refresh)
+        self.show_panel(self.studio.title)
+
+    def _add_actions(self) -> None:
+        for actions in (self.files.actions(), self._own_actions(), self.publishing.actions()):
+            self.commands.add(actions)
+        self.commands.add(self.studio.camera_actions(), (self.studio.title, self.workshop.title))
+        self.commands.add(self.studio.playtest_actions())
+        for title, panel in self.panels.items():
+            self.commands.add(panel.actions(), (title,))
+            panel.offer(self.commands)
+        for action, panels in self.docks.actions():
+            self.commands.add([action], panels)
+        self._restore_keys()
+
+    def show_panel(self, title: str) -> None:
+        if title != self.commands.panel:
+            self.panel.set_shown(False)
+            self.panel = self.panels[title]
+            self.docks.show_panel(title)
+            self.commands.show_panel(title)
+            self.panel.set_shown(True)
+            self._show_separators()
+            self._refresh()
+            self.studio.view.setFocus()
+
+    def _project_changed(self) -> None:
+        self.files.check_disk()
+        self.panel.reread()
 
     def post(self, work: Callable[[], None]) -> None:
         """Runs a function on the window's thread. Safe from any other."""
@@ -103,7 +136,7 @@ class StudioWindow(QMainWindow):
 
     def _action_failed(self, action: Action, reason: str) -> None:
         """A refused edit has lost nothing, and need not interrupt."""
-        if action.menu.startswith("File") or action.title.startswith("Import"):
+        if action.menu.startswith(("File", "Project")) or action.title.endswith("…"):
             self.report(reason)
         else:
             self.tell(f"{action.title.rstrip('…')}: {reason}.")
@@ -122,7 +155,18 @@ class StudioWindow(QMainWindow):
         yield Action(
             "palette", "View", "Command palette…", self.command_palette.open, ("Ctrl+Shift+P", "Ctrl+P"), "magnify"
         )
-        yield Action("keys", "Window", "Keys…", self._edit_keys, icon="keyboard-outline")
+        for number, (title, picture) in enumerate(zip(self.panels, _PANEL_ICONS), start=1):
+            shown = partial(lambda title: self.panel.title == title, title)
+            yield Action(
+                f"panel-{number}",
+                "Window",
+                title,
+                partial(self.show_panel, title),
+                (f"F{number}",),
+                picture,
+                checked=shown,
+            )
+        yield Action("keys", "Window|", "Keys…", self._edit_keys, icon="keyboard-outline")
 
     def _restore_keys(self) -> None:
         with contextlib.suppress(ValueError):
@@ -138,19 +182,27 @@ class StudioWindow(QMainWindow):
         self.settings.sync()
 
     def _build_toolbar(self) -> None:
-        bar = self.addToolBar("Tools")
+        self._bar = bar = self.addToolBar("Tools")
         bar.setMovable(False)
         bar.setIconSize(QSize(20, 20))
         bar.toggleViewAction().setVisible(False)
-        for group in _TOOLBAR:
+        switches = tuple(f"panel-{number}" for number in range(1, len(self.panels) + 1))
+        own = (group for panel in self.panels.values() for group in panel.toolbar)
+        for group in (switches, ("save", "undo", "redo"), *own, ("walk", "playtest", "stop"), ("publish", "palette")):
             for name in group:
-                bar.addAction(self.commands.widgets[name])
-                if name in _LABELLED and isinstance(
-                    button := bar.widgetForAction(self.commands.widgets[name]), QToolButton
-                ):
+                bar.addAction(widget := self.commands.widgets[name])
+                if name in (*switches, *_LABELLED) and isinstance(button := bar.widgetForAction(widget), QToolButton):
                     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+                    widget.setIconText(widget.text().split()[0])
             bar.addSeparator()
-        bar.addAction(self.commands.widgets["palette"])
+
+    def _show_separators(self) -> None:
+        """Only after a group that has something in it."""
+        filled = False
+        for action in self._bar.actions():
+            if action.isSeparator():
+                action.setVisible(filled)
+            filled = not action.isSeparator() and (filled or action.isVisible())
 
     def _build_status_bar(self) -> None:
         hint, self._activity, self._grid = plain_label(), plain_label(), plain_label()
@@ -189,18 +241,28 @@ class StudioWindow(QMainWindow):
         if waiting != view.notice:
             view.notice = waiting
             view.update()
-        self._grid.setText(printable(self.studio.scene.summary))
+        self._grid.setText(printable(self.studio.scene.summary) if self.panel is self.studio else "")
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            QTimer.singleShot(0, self, lambda: self._run_posted(self.files.check_disk))
+            QTimer.singleShot(0, self, lambda: self._run_posted(self._project_changed))
         super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+        event.setAccepted(bool(local_files(event)))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
+        """Later, so that a question does not hold up the program that the files came from."""
+        QTimer.singleShot(0, self, partial(reporting(self, self.take_files), local_files(event)))
+
+    def take_files(self, paths: list[Path]) -> None:
+        if taker := next((panel for panel in (self.panel, *self.panels.values()) if panel.wants(paths)), None):
+            self.show_panel(taker.title)
+            taker.take(paths)
+        elif paths[0].suffix.lower() == PACK_SUFFIX:
+            self.publishing.install(paths[0])
+        else:
+            self.open(paths[0])
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.studio.view.stop_walking()
@@ -216,11 +278,12 @@ class StudioWindow(QMainWindow):
         self._closed = True
         self.settings.setValue("geometry", self.saveGeometry())
         self.settings.setValue("panes", self.studio.panes.shown_count)
-        self.settings.setValue("docks", self.docks.state())
+        self.docks.remember()
         self.settings.sync()
         self.map.close(keep_unsaved=keep_unsaved)
         self.playtester.close()
         self.background.close()
-        self.studio.shut_down()
+        for panel in self.panels.values():
+            panel.shut_down()
         for floating in self.docks.manager.floatingWidgets():
             floating.hide()

@@ -13,7 +13,8 @@ from engine.movement.profile import Profile
 from engine.package.codec import encode_level
 from engine.package.level import Pass
 from library.documents.map import MapDocument
-from library.documents.objects import Role, Spawn
+from library.documents.materials import Role
+from library.documents.objects import Spawn
 from map_studio import edits
 from map_studio.edits import box
 from studio.starter import dojo

@@ -14,10 +14,10 @@ from compiler.pipeline import Compiler
 from engine.package.level import Sun
 from engine.render.camera import Camera
 from engine.render.driver import open_renderer
-from engine.render.frame import Frame
-from library.documents.objects import Role
+from engine.render.frame import Comparison, Frame
+from library.documents.materials import Material, Role
 from library.storage.blobs import Blob
-from map_studio import edits
+from map_studio import arranging, edits
 from map_studio.edits import box
 from map_studio.outline import selection_outline
 from studio.starter import dojo
@@ -38,7 +38,7 @@ def renderer():
 def image_role(name, pixels, size=2, **fields):
     encoded = io.BytesIO()
     Image.fromarray(np.array(pixels, np.uint8)).save(encoded, "PNG")
-    return Role(name, image=Blob(encoded.getvalue()), size=(size, size), **fields)
+    return Role(name, material=Material(colour=Blob(encoded.getvalue()), size=(size, size), crisp=True), **fields)
 
 
 def plain(name, *colour):
@@ -129,7 +129,7 @@ def test_the_grid_the_outline_and_both_overlays_change_the_picture(renderer):
     bare = draw(renderer, document, camera)
     extras = [
         {"grid": 1.0},
-        {"sketches": selection_outline(document, [3])},
+        {"sketches": selection_outline(document, [3]).sketches},
         *({"sketches": overlay_of(level, name)} for name in ("collision", "navigation")),
     ]
     for options in extras:
@@ -144,7 +144,7 @@ def test_edits_draw_as_a_fresh_renderer_would_and_leak_nothing(renderer):
             ABOVE,
             (200 + step % 2, 150),
             compiler.preview(document).scenery,
-            selection_outline(document, [3]),
+            selection_outline(document, [3]).sketches,
             draft=True,
         )
         picture = renderer.draw(frame)
@@ -158,4 +158,63 @@ def test_edits_draw_as_a_fresh_renderer_would_and_leak_nothing(renderer):
 def test_a_frame_with_no_map_is_sky():
     fresh = open_renderer()
     assert fresh.draw(Frame(Camera(pitch=40), (8, 8), grid=1.0))[..., 0].min() > 150
+    fresh.close()
+
+
+def picture_blob(pixels):
+    return image_role("", pixels).material.colour
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize(("lean", "sun_yaw"), [((218, 128), -90), ((38, 128), 90), ((128, 218), 0), ((128, 38), 180)])
+def test_a_normal_map_leans_the_way_that_its_picture_lies(renderer, lean, sun_yaw, mirrored):
+    """On a floor the picture's right is +X, unless it is mirrored, and its top is -Z."""
+    role = Role("ground", material=Material(normal=picture_blob([[(*lean, 218)]]), tint=(0.3, 0.3, 0.3)))
+    document = document_of(GROUND).with_roles([role])
+    document, sun_yaw = (arranging.flip(document, [1], 0), -sun_yaw) if mirrored else (document, sun_yaw)
+    toward, away = (
+        draw(renderer, document.with_settings(sun=Sun(yaw, 30)))[120, 160].sum() for yaw in (sun_yaw, sun_yaw + 180)
+    )
+    assert toward > 1.4 * away
+
+
+def test_a_smooth_surface_shows_the_sun_and_a_rough_one_does_not(renderer):
+    def glint(roughness):
+        role = Role("ground", material=Material(roughness=picture_blob([[roughness]]), tint=(0.05, 0.05, 0.05)))
+        return draw(renderer, document_of(GROUND, sun=Sun(0, 90)).with_roles([role]))[120, 160].sum()
+
+    assert glint(50) > 2 * glint(255)
+
+
+@pytest.mark.parametrize("draft", [False, True])
+def test_a_glow_map_shows_only_on_a_role_that_gives_light(renderer, draft):
+    material = Material(glow=picture_blob([[(0, 255, 0)]]), tint=(0, 0, 0))
+    greens = [
+        draw(renderer, document_of(GROUND).with_roles([Role("ground", "opaque", material, glow)]), draft=draft)[
+            120, 160, 1
+        ]
+        for glow in (0, 1)
+    ]
+    assert greens[0] < 30 and greens[1] > 230
+
+
+@pytest.mark.parametrize(("wipe", "edge"), [(0.25, 80), (None, 160)])
+def test_a_comparison_draws_other_materials_on_the_left(renderer, wipe, edge):
+    document = document_of(GROUND, box((-2, 0, -2), (2, 0.1, 2), "mark")).with_roles(
+        [plain("ground", 255, 0, 0), plain("mark", 0, 255, 0)]
+    )
+    other = Compiler().preview(document.with_roles([plain("ground", 0, 0, 255)])).scenery.materials
+    channels = draw(renderer, document, comparison=Comparison(other, wipe)).argmax(axis=2)
+    assert channels[10, [0, edge - 1, edge, -1]].tolist() == [2, 2, 0, 0]
+    assert (channels[120, [75, 160, 240]] == 1).tolist() == [wipe is None, wipe is not None, wipe is None]
+
+
+def test_any_run_of_reskins_draws_as_a_fresh_renderer_would(renderer):
+    compiler, document = Compiler(), document_of(GROUND, box((-5, 0, -5), (5, 1, 5), "top"))
+    for step in range(14):
+        name, side = ("ground", "top")[step % 3 == 0], 300 if step == 6 else 4
+        document = document.with_roles([image_role(name, np.full((side, side, 3), (18 * step, 90, 200 - 9 * step)))])
+        picture = renderer.draw(frame := Frame(ABOVE, SIZE, compiler.preview(document).scenery, draft=step % 2 == 0))
+    fresh = open_renderer()
+    assert (fresh.draw(frame) == picture).all()
     fresh.close()

@@ -12,8 +12,8 @@ from engine.arrays import triangle_normals
 from engine.errors import StudioError
 from library.documents.meshes import mesh_data
 from library.documents.objects import Mesh
-from library.importers.images import decode_image
 from library.project.map_files import load_map
+from library.textures.images import decode_image
 from tests.support import CASES
 
 SQUARE = "v 0 0 0\nv 0 0 4\nv 4 0 4\nv 4 0 0\n"
@@ -69,7 +69,9 @@ def test_materials_become_roles_and_missing_ones_only_warn(tmp_path):
     loaded = load(
         tmp_path, "a.obj", f"mtllib a.mtl\nmtllib b.mtl\n{SQUARE}usemtl tile\nf 1 2 3\nusemtl lost\nf 1 3 4\n"
     )
-    assert [(role.name, role.image and decode_image(role.image.data).size) for role in loaded.document.roles] == [
+    assert [
+        (role.name, role.material and decode_image(role.material.colour.data).size) for role in loaded.document.roles
+    ] == [
         ("tile", (3, 5)),
         ("lost", None),
     ]
@@ -136,7 +138,7 @@ def test_side_files_are_read_and_uvs_keep_their_way_up(tmp_path):
         images=[{"uri": "moss.png"}],
     )
     document = load(tmp_path, "a.gltf", text).document
-    assert decode_image(document.roles[0].image.data).getpixel((0, 0)) == (0, 255, 0, 255)
+    assert decode_image(document.roles[0].material.colour.data).getpixel((0, 0)) == (0, 255, 0, 255)
     assert mesh_data(document.objects[1].blob).uvs.tolist() == [[0, 0], [0, 1], [1, 0]]
     assert (document.objects[1].two_sided, Compiler().level(document).contents.triangles) == (True, 1)
     (tmp_path / "moss.png").unlink()
@@ -163,7 +165,7 @@ def test_textures_are_matched_to_roles_ignoring_stars_and_case(tmp_path):
     Image.new("RGB", (128, 32)).save(tmp_path / "WATER1.png")
     (tmp_path / "wet.map").write_bytes((CASES / "map-syntax" / "clean.map").read_bytes().replace(b"stone", b"*water1"))
     (role,) = load_map(tmp_path / "wet.map", tmp_path).document.roles
-    assert (role.name, role.size) == ("*water1", (4, 1))
+    assert (role.name, role.material.size) == ("*water1", (4, 1))
 
 
 def test_sixteen_bit_grey_is_rescaled_and_not_clipped():

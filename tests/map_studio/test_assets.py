@@ -11,7 +11,8 @@ from engine.errors import StudioError
 from engine.package.codec import encode_level
 from library.documents.bounds import bounds_of
 from library.documents.map import MapDocument, Origin
-from library.documents.objects import Brush, Group, Instance, Light, Role, Spawn, roles_of
+from library.documents.materials import Role
+from library.documents.objects import Brush, Group, Instance, Light, Spawn, roles_of
 from library.importers.assets import as_asset
 from library.importers.obj import encode_obj
 from library.importers.quake.convert import read_quake_map
@@ -54,13 +55,11 @@ def test_a_selection_becomes_an_instance_in_the_same_place_and_markers_stay(libr
 
 
 def test_another_map_places_it_with_its_own_look_for_the_roles(library):
-    store(
-        library, "gate", document_of(*GATE).with_roles([Role("timber", tint=(1, 0, 0)), Role("roof", tint=(1, 0, 0))])
-    )
-    other = document_of(FLOOR).with_roles([Role("timber", tint=(0, 1, 0))])
+    store(library, "gate", document_of(*GATE).with_roles([Role("timber", glow=1), Role("roof", glow=1)]))
+    other = document_of(FLOOR).with_roles([Role("timber", glow=2)])
     document, keys = assets.place(other, library.pin("gate"), (0, 0, -5), yaw=90)
     assert bounds(document, keys) == [[-0.5, 0, -7], [0.5, 4, -3]]
-    assert [role.tint for role in document.roles] == [None, (0, 1, 0), (1, 0, 0)]
+    assert [role.glow for role in document.roles] == [0, 2, 1]
     assert Run(document, (0, 0, 0), hold(128, forward=1)).positions[-1, 2] == approx(-2.6, abs=0.02)
     assert Run(edits.set_field(document, keys, "solid", False), (0, 0, 0), hold(128, forward=1)).positions[-1, 2] < -8
 
@@ -87,7 +86,7 @@ def test_an_opened_instance_is_edited_into_a_revision_with_the_same_origin_and_a
     placed = bounds(document)
     document, groups = assets.unpack(document, keys)
     document = edits.move(edits.set_role(document, groups, "stone", only="timber"), groups, (5, 0, 0))
-    document, keys = store(library, "gate", document, groups)
+    document, keys = store(library, "gate", document, [min(document.objects)])
     assert (list(document.objects), np.subtract(bounds(document), placed)) == (keys, approx(np.tile((5, 0, 0), (2, 1))))
     change = assets.difference(library.pin("gate", 1), library.pin("gate", 2))
     assert change == (False, (4, 4, 1), (4, 4, 1), ("stone",))

@@ -7,13 +7,16 @@ from pytest import approx
 from compiler.pipeline import Compiler
 from engine.errors import StudioError
 from library.documents.faces import Faces
-from library.documents.objects import Brush, Role
+from library.documents.materials import Material, Role
+from library.documents.objects import Brush
 from library.documents.solids import normals_of
 from map_studio import edits, surfaces
 from map_studio.shapes import Shape, shape_brushes
 from tests.support import document_of
 
-CRATE = document_of(edits.box((1, 0, 2), (4, 5, 3), "timber")).with_roles([Role("timber", size=(2.0, 0.5))])
+CRATE = document_of(edits.box((1, 0, 2), (4, 5, 3), "timber")).with_roles(
+    [Role("timber", material=Material(size=(2.0, 0.5)))]
+)
 FRONT, RIGHT = (surfaces.face_at(CRATE, 1, *place) for place in (((2, 1, 3), (0, 0, 1)), ((4, 1, 2.5), (1, 0, 0))))
 
 

@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from compiler.checks.all import find_problems
+from compiler.pipeline import Compiler
 from engine.errors import StudioError
 from library.documents.bounds import bounds_of
 from library.documents.faces import solids_of
@@ -100,22 +102,22 @@ def test_a_hollowed_room_on_the_middle_has_six_brushes():
 
 
 def test_groups_have_twins_and_an_arch_leaves_the_middle_whole():
-    start = symmetric()
+    start = symmetric(Spawn((0, 0, 9)))
     document, (arch,) = arranging.group(*edits.add(start, *shape_brushes(Shape("arch", 6), (-2, 0, 0), (2, 2, 1))))
     document = follow(start, document)
-    assert len(document.objects) == 7
+    assert len(document.objects) == 8
     moved = edited(document, edits.move, [arch], (6, 0, 0))
     assert [bounds_of(moved, [key])[:, 0].tolist() for key, _ in moved.of_kind(Group)] == [[4, 8], [-8, -4]]
-    assert not edited(moved, edits.delete, [arch]).objects
+    assert list(edited(moved, edits.delete, [arch]).objects) == [1]
 
 
 def test_links_lead_to_their_own_half_and_there_is_one_scroll():
     document = symmetric(Settlement((40, 0, 0), team="red"), Scroll((3, 0, 0)))
-    for marker in (Outpost((20, 0, 9)), BombSite((5, 0, 5))):
+    for marker in (Outpost((20, 0, 9)), BombSite((5, 0, 5)), BombSite((7, 0, 5))):
         document = edited(document, gameplay.add_marker, marker)
     links = [(post.position[0], document.objects[post.settlement].position[0]) for _, post in document.of_kind(Outpost)]
     assert (links, len(list(document.of_kind(Scroll)))) == ([(20, 40), (-20, -40)], 1)
-    assert [site.name for _, site in document.of_kind(BombSite)] == ["A", "B"]
+    assert [site.name for _, site in document.of_kind(BombSite)] == ["A", "B", "C", "D"]
 
 
 def test_detached_objects_are_edited_apart_until_they_are_attached():
@@ -123,6 +125,39 @@ def test_detached_objects_are_edited_apart_until_they_are_attached():
     document = edited(edited(document, edits.move, [1], (1, 0, 0)), arranging.duplicate, [1], (1, 0, 0))
     assert sorted(spawn.position[0] for spawn in document.objects.values()) == [-4, 5, 6]
     assert sorted(spawn.position[0] for spawn in edited(document, attach, [1]).objects.values()) == [-5, -4, 5, 6]
+
+
+def test_a_typed_size_keeps_a_brush_on_the_middle():
+    assert boxes(edited(symmetric(FLOOR, kind="turn"), arranging.scale_to, [1], (48, 1, 10))) == [
+        [[-24, -1, -5], [24, 0, 5]]
+    ]
+
+
+def test_a_brush_drawn_across_the_middle_is_centred_and_one_moved_across_it_is_reported():
+    drawn = edited(symmetric(FLOOR, Spawn((0, 0, 9))), edits.add, box((-6, 2, 0), (7, 3, 5)))
+    assert boxes(drawn)[1:] == [[[-7, 2, 0], [7, 3, 5]]]
+    problems = [
+        find_problems(Compiler(), own) for own in (drawn, edited(drawn, edits.move, [max(drawn.objects)], (1, 0, 0)))
+    ]
+    assert [[problem.code for problem in own] for own in problems] == [[], ["asymmetry"]]
+
+
+def test_on_the_middle_a_painted_side_paints_its_opposite_and_a_team_keeps_its_twin():
+    document = symmetric(FLOOR, Flag((5, 0, 0), team="red"))
+    painted = edited(document, surfaces.paint, [surfaces.face_at(document, 1, (10, -0.5, 0), (1, 0, 0))], "red wall")
+    assert painted.objects[1].faces.roles[:3] == ("blue wall", "red wall", "greybox")
+    assert [flag.team for _, flag in edited(document, edits.move, [2], (-5, 0, 0)).of_kind(Flag)] == ["red", "blue"]
+
+
+def test_moving_the_whole_map_takes_the_middle_along():
+    document = set_symmetry(dojo(), Symmetry("turn"))
+    moved = edited(document, edits.move, document.objects, (3, 0, -1))
+    assert (moved.settings.symmetry, list(moved.objects)) == (Symmetry("turn", 3, -1), list(document.objects))
+
+
+def test_another_kind_of_symmetry_makes_the_twins_again():
+    turned = set_symmetry(symmetric(box((4, 0, 2), (6, 1, 3))), Symmetry("turn"))
+    assert boxes(turned) == [[[-6, 0, -3], [-4, 1, -2]], [[4, 0, 2], [6, 1, 3]]]
 
 
 def test_moving_the_middle_keeps_the_half_that_was_built():
@@ -175,7 +210,8 @@ def test_any_run_of_edits_stays_symmetric_saves_and_undoes(kind, steps):
             result = edit(document, *given)
             opened.edit("Edit", result if isinstance(result, MapDocument) else result[0])
     end, points = opened.document, np.random.default_rng(2).uniform(-9, 9, (1500, 3))
-    assert cover(end, points).tolist() == cover(end, points * SIGNS[kind]).tolist()
+    middle = end.settings.symmetry.middle
+    assert cover(end, points + middle).tolist() == cover(end, points * SIGNS[kind] + middle).tolist()
     assert all(twin_of(end.objects, key) for key, _ in end.of_kind(Brush))
     assert decode_map(encode_map(end), None, "map").digest == end.digest
     opened.go_to(0)

@@ -10,7 +10,8 @@ from engine.movement.controls import Controls
 from engine.movement.state import Event, position_of
 from engine.render.camera import Camera
 from library.documents.bounds import bounds_of
-from library.documents.objects import Group, Role, kind_of
+from library.documents.materials import Role
+from library.documents.objects import Group, kind_of
 from map_studio import arranging, edits, gameplay
 from map_studio.flat_views import flat_cameras
 from map_studio.properties import properties_of

@@ -18,8 +18,9 @@ from engine.movement.controller import Controller
 from engine.movement.profile import Profile
 from library.documents.faces import Faces, solids_of
 from library.documents.map import MapDocument, Settings, Skipped
+from library.documents.materials import Role
 from library.documents.meshes import require_in_range
-from library.documents.objects import Brush, Dependency, Group, Kill, MapObject, Patch, Role, Settlement
+from library.documents.objects import Brush, Dependency, Group, Kill, MapObject, Patch, Settlement
 from library.importers.quake.entities import Fields, point_object, sun_of
 from library.importers.quake.space import convert_faces, to_world
 from library.importers.quake.syntax import MapFile, RawBrush, RawEntity, RawPatch
@@ -103,7 +104,10 @@ class _Conversion:
         title = world.text("message")
         document = MapDocument(Settings(title, sun=sun_of(world), keys=world.keys, skipped=tuple(self._skipped)))
         document = document.updated(objects)
-        return document.with_roles(Role(role.name, meaning_of(role.name).surface) for role in document.roles)
+        return document.with_roles(
+            Role(role.name, meaning_of(role.name).surface, glow=0.6 * meaning_of(role.name).deadly)
+            for role in document.roles
+        )
 
     def _checked_origin(self, entity: RawEntity, fields: Fields) -> Fields:
         if fields.text("origin").strip() and fields.numbers("origin", 3) is None:

@@ -137,7 +137,9 @@ def _with_instances_opened(document: MapDocument) -> MapDocument:
 class _Writer:
     def __init__(self, document: MapDocument, retargeted: set[int]) -> None:
         self._document, self._retargeted = document, retargeted
-        self._sizes = {role.name: role.size or _USUAL_TEXTURE_SIZE for role in document.roles}
+        self._sizes = {
+            role.name: role.material.size if role.material else _USUAL_TEXTURE_SIZE for role in document.roles
+        }
         self._groups = {key: Fields(group.keys) for key, group in document.of_kind(Group)}
         self._editor_ids: dict[int, str] = {}
         spare = 1 + max((int(fields.number("_tb_id")) for fields in self._groups.values()), default=0)

@@ -4,7 +4,7 @@ import functools
 import re
 from typing import NamedTuple
 
-from library.documents.objects import Surface
+from library.documents.materials import Surface
 
 LAVA_CONTENTS = 0x8
 PASSABLE_CONTENTS = LAVA_CONTENTS | 0x10 | 0x20 | 0x40 | 0x8000 | 0x1000000

@@ -1,0 +1,31 @@
+"""What everything in a document is built on."""
+
+import functools
+from typing import Any
+
+import msgspec
+
+from engine.errors import StudioError
+from engine.package.level import Share
+
+Colour = tuple[Share, Share, Share]
+
+
+class Value(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    pass
+
+
+@functools.cache
+def _field_types(kind: Any) -> dict[str, Any]:
+    return {field.name: field.type for field in msgspec.structs.fields(kind)}
+
+
+def with_field(value: Any, name: str, new: object) -> Any:
+    """A document value with one field changed, checked as it would be if read from a file."""
+    kind = _field_types(value.__class__)[name]
+    try:
+        return msgspec.structs.replace(
+            value, **{name: new if isinstance(new, str) and kind is str else msgspec.convert(new, kind)}
+        )
+    except msgspec.ValidationError as error:
+        raise StudioError(f"that is not a possible {name.replace('_', ' ')}: {error}") from error

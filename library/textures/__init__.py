@@ -1,0 +1,1 @@
+"""Images, the work done on them, and the built-in materials."""

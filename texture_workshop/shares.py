@@ -1,0 +1,31 @@
+"""How much of a map each role covers."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from compiler.pipeline import Preview
+from engine.arrays import Array, triangle_normals
+from engine.package.level import Pass, SurfaceMesh
+
+_areas = WeakKeyDictionary[SurfaceMesh, Array]()
+
+
+def _areas_in(mesh: SurfaceMesh) -> Array:
+    if mesh not in _areas:
+        triangles = mesh.triangles[: mesh.pass_starts[Pass.UNSEEN]]
+        doubled = np.linalg.norm(triangle_normals(mesh.vertices["position"][triangles]), axis=1)
+        _areas[mesh] = np.bincount(mesh.vertices["role"][triangles[:, 0]], doubled / 2)
+    return _areas[mesh]
+
+
+def surface_shares(preview: Preview) -> dict[str, float]:
+    """Of the area that is drawn, for each role, the largest first."""
+    roles = preview.layout.document.roles
+    totals = np.zeros(len(roles))
+    for areas in map(_areas_in, preview.scenery.meshes):
+        totals[: len(areas)] += areas
+    return {
+        roles[index].name: float(totals[index] / max(totals.sum(), 1e-12))
+        for index in np.argsort(-totals, kind="stable")
+    }

@@ -1,0 +1,1 @@
+"""The Texture Workshop panel."""
