@@ -10,7 +10,6 @@ import msgspec
 
 from compiler.atlas import contact_sheet
 from compiler.cache import StageCache
-from compiler.checks.all import find_problems
 from compiler.checks.problem import Problem
 from compiler.pipeline import Compiler, Progress
 from engine.errors import StudioError, file_error
@@ -93,6 +92,8 @@ def _compiler(project: Project, threads: int | None, cached: bool, report: Calla
 
 
 def _map(item: Item, compiler: Compiler, errors: dict[str, list[Problem]]) -> Iterator[_Staged]:
+    from compiler.checks.all import find_problems  # Slow to import, and not needed to open the window.
+
     document = load_map(item.path).document
     if problems := [problem for problem in find_problems(compiler, document) if problem.severity == "error"]:
         errors[item.name] = problems

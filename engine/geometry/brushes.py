@@ -35,7 +35,8 @@ def polyhedra_of(face_points: Array, face_starts: Array) -> Polyhedra:
     brushes = len(face_starts) - 1
     counts, boxes, faults = np.zeros(len(planes), np.int32), np.zeros((brushes, 2, 3)), np.zeros(brushes, np.int32)
     corners = np.empty((8 * len(planes) + MAX_CORNERS, 3))  # Euler's formula allows six corners to a face.
-    _build(face_starts, planes, counts, corners, boxes, faults, np.empty((MAX_CORNERS, 3)))
+    if brushes:  # An empty window must not wait for the kernel.
+        _build(face_starts, planes, counts, corners, boxes, faults, np.empty((MAX_CORNERS, 3)))
     corner_starts = starts_of(counts)
     return Polyhedra(face_starts, planes, corner_starts, corners[: corner_starts[-1]], boxes, faults)
 

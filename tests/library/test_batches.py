@@ -101,7 +101,7 @@ def test_any_failure_leaves_exactly_the_old_files_or_the_new(case, kind):
 def test_recovery_can_fail_at_any_point_too(case, kind, tmp_path):
     root, reset, work, before, _ = case
     total = operations(root, work)
-    for first in range(total // 2, total, 5):
+    for first in range(total // 3, total, 5):
         reset()
         attempt(root, work, "denied", first)
         if not Batches(root).is_interrupted:

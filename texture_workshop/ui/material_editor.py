@@ -170,13 +170,10 @@ class MaterialEditor(QScrollArea):
             )
             button.menu().actions()[1].setEnabled(kind in material.images())
         values: list[tuple[Any, float]] = [*zip(self.sizes, material.size), (self.glow, role.glow if role else 0)]
-        for box, value in [
-            *values,
-            *(
-                (own, round(getattr(material.adjustment, name) * _SLIDERS[name][3]))
-                for name, own in self.sliders.items()
-            ),
-        ]:
+        values += [
+            (own, round(getattr(material.adjustment, name) * _SLIDERS[name][3])) for name, own in self.sliders.items()
+        ]
+        for box, value in values:
             with QSignalBlocker(box):
                 box.setValue(value)
         for (name, switch), needed in zip(self.switches.items(), (True, material.normal, material.roughness)):
