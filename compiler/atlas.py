@@ -13,13 +13,13 @@ from PIL import Image
 
 from compiler.cache import StageCache
 from engine import limits
-from engine.kernels import source_digest
 from engine.package import level
 from engine.package.level import BLANK, Layer, layers_of
+from engine.sources import source_digest
 from library.documents.materials import Material, Role
 from library.documents.table import content_digest
 from library.textures.layers import LARGEST_SIDE, PATTERN_SIDE, build_layers, recipe_of, swatch
-from library.textures.stand_ins import material_of
+from library.textures.stand_ins import footing_of, material_of
 
 _STAND_IN_SIDE = 256
 _MOST_AT_FULL_SIZE = 64
@@ -111,7 +111,9 @@ def _drawn(role: Role, layers: Layers | None) -> level.Material:
     if layers is None:
         return level.Material(name, BLANK)
     glow = layers.get("glow") if role.glow else None
-    return level.Material(name, layers["colour"], look.tint, look.size, layers.get("detail"), glow, role.glow)
+    return level.Material(
+        name, layers["colour"], look.tint, look.size, layers.get("detail"), glow, role.glow, footing_of(role)
+    )
 
 
 def contact_sheet(materials: Sequence[level.Material]) -> Image.Image:

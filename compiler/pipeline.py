@@ -21,9 +21,9 @@ from compiler.navigation.stages import FAR, WalkChunk, build_walk_chunk, join_wa
 from compiler.surfaces import SurfaceChunk, build_surface_chunk, parts_that_matter
 from engine.arrays import Array, Vec
 from engine.geometry.boxtree import boxes_touching
-from engine.kernels import source_digest
 from engine.navigation.graph import Graph
 from engine.package.level import Contents, Level, Material, Pass, Scenery, SurfaceMesh
+from engine.sources import source_digest
 from library.documents.map import MapDocument
 from library.documents.meshes import mesh_data
 from library.documents.objects import Brush, Instance, Mesh, Patch, roles_of

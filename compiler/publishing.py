@@ -9,9 +9,11 @@ from typing import NamedTuple
 import msgspec
 
 from compiler.atlas import contact_sheet
+from compiler.banks import compiler_for
 from compiler.cache import StageCache
 from compiler.checks.problem import Problem
 from compiler.pipeline import Compiler, Progress
+from engine.audio.bank import BANK_SUFFIX, decode_bank, encode_bank
 from engine.errors import StudioError, file_error
 from engine.package.codec import decode_level, encode_level
 from library.documents.text import decode_map, encode_map
@@ -19,8 +21,9 @@ from library.project.map_files import load_map
 from library.project.materials import MaterialLibrary, decode_preset
 from library.project.packs import PACK_SUFFIX, read_pack
 from library.project.project import LOOSE_BLOBS, Project, require_file_name
+from library.project.sound_files import FILE_NAME, decode_cues, encode_sounds, load_sounds, originals_of, sounds_path
 from library.storage.batches import Batch, Batches, Change, undone_numbers
-from library.storage.blobs import Blob
+from library.storage.blobs import Blob, BlobStore
 from library.storage.files import digest_of, read_file
 from library.textures.images import encode_png
 
@@ -63,6 +66,19 @@ class Publication:
         stale: dict[str, bytes | None] = {name: None for name in sorted(found) if name not in self.files}
         return Batches(self.project.root).changes_for(stale | self.files)
 
+    def warnings(self, changes: Sequence[Change]) -> list[str]:
+        """For each file to be replaced that is not as its catalog entry has it."""
+
+        def is_as_published(change: Change) -> bool:
+            entry = self.project.root / f"{_CATALOG}{change.path.removeprefix(_PUBLISHED)}.json"
+            return entry.exists() and str(change.before).encode() in read_file(entry)
+
+        return [
+            f"{change.path} was changed outside the studio. Undoing this publication brings that version back."
+            for change in changes
+            if change.before and not is_supporting(change) and not is_as_published(change)
+        ]
+
     def install(self, shown: Sequence[Change] | None = None, allow_errors: bool = False) -> Batch | None:
         """Given the changes that the user was shown, it is refused if those files have changed since."""
         if self.errors and not allow_errors:
@@ -77,7 +93,8 @@ def publishable(project: Project) -> list[Item]:
     maps = [Item("map", path.stem, path) for path in project.maps()]
     presets = [Item("preset", entry.name, entry.path) for entry in MaterialLibrary(project).presets.entries()]
     packs = sorted(path for path in (project.root / "packs").glob("[!.]*") if path.suffix.lower() == PACK_SUFFIX)
-    return [*maps, *presets, *(Item("pack", path.stem, path) for path in packs)]
+    sounds = [Item("sounds", "sounds", sounds_path(project))] * sounds_path(project).exists()
+    return [*maps, *presets, *sounds, *(Item("pack", path.stem, path) for path in packs)]
 
 
 def _source(folder: str, name: str, text: bytes, blobs: Iterable[Blob], kind: str) -> Iterator[_Staged]:
@@ -121,6 +138,15 @@ def _preset(item: Item, project: Project) -> Iterator[_Staged]:
     yield from _source(f"presets/{item.name}", f"{item.name}.sfpreset", text, blobs, "preset")
 
 
+def _sounds(item: Item, project: Project, threads: int | None, cached: bool, progress: Progress) -> Iterator[_Staged]:
+    sounds = load_sounds(item.path)
+    bank, text = compiler_for(project, threads, cached).compile(sounds, progress)[0], encode_sounds(sounds)
+    decode_bank(data := encode_bank(bank))
+    originals = map(BlobStore(project.blob_folder).get, originals_of(decode_cues(text, item.path)))
+    yield from _source("sounds", FILE_NAME, text, originals, "source")
+    yield _Staged(f"sounds/bank{BANK_SUFFIX}", data, {"kind": "bank", "source": digest_of(text)})
+
+
 def _pack(item: Item) -> Iterator[_Staged]:
     data = read_file(item.path)
     if read_pack(item.path)[1] != digest_of(data):
@@ -146,6 +172,8 @@ def prepare(
         report()
         if item.kind == "map":
             staged += _map(item, _compiler(project, threads, cached, report), errors)
+        elif item.kind == "sounds":
+            staged += _sounds(item, project, threads, cached, tell)
         else:
             staged += _preset(item, project) if item.kind == "preset" else _pack(item)
     files = {_PUBLISHED + own.path: own.data for own in staged}

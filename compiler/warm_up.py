@@ -13,13 +13,15 @@ import numpy as np
 from filelock import FileLock
 
 from compiler.pipeline import Compiler, Progress
+from engine.audio.mixing import compiled_callback
 from engine.collision.outlines import convex_polygons
 from engine.errors import StudioError
 from engine.geometry.rays import nearest_triangle
-from engine.kernels import kernel_folder, source_digest
+from engine.kernels import kernel_folder
 from engine.movement.controller import Controller, load_kernels
 from engine.navigation.graph import locate_cell
 from engine.navigation.routes import Router
+from engine.sources import source_digest
 from library.documents.faces import box_faces
 from library.documents.map import MapDocument
 from library.documents.materials import Material, Role
@@ -70,6 +72,7 @@ _STEPS: tuple[Callable[[], object], ...] = (
     lambda: Compiler(threads=1).graph(_sample()),
     load_compiler_kernels,
     _load_rest,
+    compiled_callback,
 )
 
 

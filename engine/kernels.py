@@ -5,10 +5,7 @@ numba leave out reference counting, which otherwise costs more than the work in 
 """
 
 import functools
-import hashlib
-import importlib.util
 import os
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -16,21 +13,11 @@ from typing import Any, TypeVar, cast
 import numba
 
 from engine.folders import cache_folder
+from engine.sources import source_digest
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_OWN_IMPORT = re.compile(rb"^(?:from|import) ((?:engine|library|compiler)[\w.]*) (?:import|as)", re.MULTILINE)
-
-
-@functools.cache
-def source_digest(module: str) -> str:
-    """Covers the module and all that it imports, since numba's own cache misses a change in a callee."""
-    spec = importlib.util.find_spec(module)
-    assert spec is not None and spec.origin is not None
-    source = Path(spec.origin).read_bytes()
-    imported = sorted({name.decode() for name in _OWN_IMPORT.findall(source)} - {module})
-    return hashlib.sha256(source + "".join(map(source_digest, imported)).encode()).hexdigest()[:20]
 
 
 def kernel_folder() -> Path:
@@ -51,3 +38,10 @@ def helper(function: F) -> F:
 def inline(function: F) -> F:
     """A helper small enough to copy into every caller."""
     return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+
+
+@functools.cache
+def callback(function: Callable[..., Any], signature: str) -> Any:
+    """A compiled function that C calls. It is compiled, or loaded, when it is first asked for."""
+    numba.config.CACHE_DIR = str(kernel_folder() / source_digest(function.__module__))
+    return numba.cfunc(signature, cache=True, _nrt=False, error_model="numpy")(function)

@@ -3,6 +3,7 @@
 Twins are ordinary objects, so nothing that reads a map needs to know about symmetry.
 """
 
+import itertools
 import re
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
@@ -195,16 +196,19 @@ class _Follower:
         return faces is not None
 
     def _joins_its_opposite(self, key: int) -> bool:
-        """A brush that is drawn across the middle is widened until it is centred, where that covers the same space."""
+        """A box that is drawn across the middle is widened until it is centred, as is any brush that stays convex."""
         new = self._edited[key]
         if key in self._before or len(self._edited) > 1 or not isinstance(new, Brush):
             return False
-        if self._opposite.spans_the_middle(box_around(points_of(new))) and (
-            faces := convex_union(new.faces, self._opposite(new).faces)
-        ):
+        if not self._opposite.spans_the_middle(box_around(points := points_of(new))):
+            return False
+        faces = convex_union(new.faces, self._opposite(new).faces)
+        if faces is None and np.allclose(np.abs(normals_of(new.faces)).max(axis=1), 1):
+            both = box_around(np.concatenate([points, self._opposite.points(points)]))
+            faces = hull_of(np.array(list(itertools.product(*both.T))), [new.faces])
+        if faces is not None:
             self._changes[key] = _replace(new, faces=faces, twin=key)
-            return True
-        return False
+        return faces is not None
 
     def _made_from(self, leader: int, key: int) -> MapObject:
         item, old = self._document.objects[leader], self._document.objects[key]

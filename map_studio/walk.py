@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from compiler.markers import markers_of
+from compiler.markers import markers_of, zones_of
 from compiler.picking import pick_surface
 from compiler.pipeline import Preview
 from engine.arrays import Array, Vec, as_vec
+from engine.audio.cue_player import CuePlayer
+from engine.audio.hearing import Hearing
 from engine.client.player import LocalPlayer
 from engine.client.view import PlayView
 from engine.errors import StudioError
@@ -32,10 +34,15 @@ class Walk:
         seen = pick_surface(preview, (camera.position, as_vec(camera.axes[2])))
         ahead = [(as_vec(np.add(seen.point, np.multiply(seen.normal, 0.5))), camera.yaw)] if seen else []
         grounded = [(place, yaw) for place, yaw in here + ahead if self._comes_to_rest(place)]
+        self._preview = preview
         self._restarts, self._dead_for = spawns + here, 0
         self.view = PlayView(preview.scenery, world, markers)
         self.player = LocalPlayer(self._controller, controls, self._new_life(grounded + spawns + here, None))
         controls.face(controls.yaw, camera.pitch)
+
+    def sound_through(self, cues: CuePlayer) -> None:
+        zones = zones_of(self._preview.layout.document)
+        self.player.listeners.append(Hearing(cues, self._preview.scenery, zones, self._controller.profile).step)
 
     def _comes_to_rest(self, place: Vec) -> bool:
         state = self._controller.place(place)

@@ -1,1 +1,1 @@
-"""Reserved for the Sound Studio panel; import contracts already place it."""
+"""Sound Studio: edits of cues and takes, and their panel."""

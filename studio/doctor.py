@@ -6,6 +6,7 @@ import sys
 from importlib.metadata import version
 from typing import Any
 
+from engine.audio.device import Device
 from engine.errors import StudioError
 from engine.render.driver import open_renderer
 
@@ -46,10 +47,11 @@ def examine() -> dict[str, Any]:
         renderer.close()
     except StudioError as error:
         missing.append(str(error))
+    (sound := Device()).close()
     return {
         "version": studio_version(),
         "python": platform.python_version(),
         "vulkan_device": device,
-        "audio_device": None,
+        "audio_device": sound.name,
         "missing": missing,
     }

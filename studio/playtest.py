@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from engine.audio.bank import SILENT_BANK, Bank, describe_bank
 from engine.processes import Child
 
 
@@ -20,6 +21,10 @@ class Playtest:
         self.playing = False
         self.failure: str | None = None
         self.ended = threading.Event()
+        self._wanted = self.bank = SILENT_BANK
+        """The one that the client has adopted."""
+        self.bank_refusal = ""
+        self._sent: Bank | None = None
         with self._lock:
             self._host = Child("engine.host", partial(self._receive, "host"))
             self._client = Child("engine.client", partial(self._receive, "client"))
@@ -29,6 +34,22 @@ class Playtest:
     def play(self, package: bytes) -> None:
         self._client.send(package)  # First, so that it is ahead of the host's invite.
         self._host.send(package)
+
+    def hear(self, bank: Bank) -> None:
+        with self._lock:
+            self._wanted = bank
+            self._send_bank()
+
+    def _send_bank(self) -> None:
+        """One at a time, with only the samples that the client lacks."""
+        if self.playing and self._sent is None and (bank := self._wanted) is not self.bank:
+            self._sent, had = bank, self.bank.samples
+            self._client.send((describe_bank(bank), {key: own for key, own in bank.samples.items() if key not in had}))
+
+    def _bank_answered(self, refusal: str) -> None:
+        sent, self._sent, self.bank_refusal = self._sent, None, refusal
+        self.bank = sent if sent and not refusal else self.bank
+        self._wanted = self.bank if self._wanted is sent else self._wanted
 
     def stop(self) -> None:
         self._stopping = True
@@ -55,8 +76,11 @@ class Playtest:
             elif "report" in message:
                 self._reported.add(name)
                 self.report |= message["report"]
+            elif "bank_refusal" in message:
+                self._bank_answered(message["bank_refusal"])
             else:
                 self.playing = True
+            self._send_bank()
             if not self._running:
                 self.ended.set()
         self._on_change()

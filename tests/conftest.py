@@ -11,7 +11,7 @@ from engine.folders import cache_folder
 
 # Kernels stay in the user's cache, since compiling them takes longer than the tests. All else is thrown away.
 os.environ.setdefault("SFSTUDIO_KERNELS", str(cache_folder() / "kernels"))
-os.environ["SFSTUDIO_VALIDATE"] = "1"
+os.environ.update(SFSTUDIO_VALIDATE="1", SFSTUDIO_AUDIO="none")
 os.environ.pop("SFSTUDIO_DEBUG", None)
 if lavapipe := sorted(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json")):
     os.environ["VK_ICD_FILENAMES"] = os.pathsep.join(map(str, lavapipe))

@@ -1,6 +1,7 @@
-"""The client process. Its parent sends options, a package's bytes and an invite, and gets back news and a report."""
+"""The client process. Its parent sends options, a package's bytes an invite and then any banks."""
 
 import hashlib
+import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,19 @@ from engine.errors import StudioError
 from engine.processes import Parent
 
 if TYPE_CHECKING:
+    from engine.audio.cue_player import CuePlayer
     from engine.client.session import Session
+
+
+def _adopt_banks(parent: Parent, cues: "CuePlayer") -> None:
+    """On a thread of its own, so that checking one holds up no step."""
+    for description, samples in iter(parent.inbox.get, None):
+        try:
+            cues.open_device()
+            cues.adopt(description, samples)
+            parent.send({"bank_refusal": ""})
+        except StudioError as error:
+            parent.send({"bank_refusal": str(error)})
 
 
 def _play(parent: Parent, session: "Session", steps: float, leaving: Callable[[], bool]) -> None:
@@ -32,6 +45,7 @@ def main() -> None:
         from engine.client.window import open_window
 
         window = open_window()
+    from engine.audio.cue_player import CuePlayer
     from engine.client.pilot import Pilot
     from engine.client.session import Session
     from engine.movement.controller import load_kernels
@@ -48,12 +62,15 @@ def main() -> None:
             level, package_hash = decode_level(package), hashlib.sha256(package).hexdigest()
             if (invite := parent.inbox.get()) is None:
                 return
+            cues = CuePlayer()
+            threading.Thread(target=_adopt_banks, args=[parent, cues], daemon=True).start()
             session = Session(
                 level,
                 package_hash,
                 Invite(*invite),
                 window.controls if window else Controls(),
                 None if window else Pilot(),
+                cues,
             )
             if window:
                 window.follow(level, session)

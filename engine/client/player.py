@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,6 +39,8 @@ class LocalPlayer:
     def __init__(self, controller: Controller, controls: Controls, state: Array) -> None:
         self.controller, self.controls, self.state = controller, controls, state
         self.distance = 0.0
+        self.listeners: list[Callable[[Array, float], None]] = []
+        """Given the state and the yaw after each step, and never a step that is run again."""
         self._jolt, self._turns = np.zeros(3), 0
         self.pose = Pose(state, self._eye(), self._eye(), time.monotonic())
         self._obey_turn()
@@ -63,6 +66,8 @@ class LocalPlayer:
                 self._jolt[1] = max(min(self._jolt[1] - moved[1], 1.0), -1.0)
         self._jolt *= _EASING
         self._publish()
+        for listener in self.listeners:
+            listener(self.state, self.controls.yaw)
         return command
 
     def _is_a_step(self, moved: Array, before: Array) -> bool:

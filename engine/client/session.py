@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable
 
+from engine.audio.cue_player import CuePlayer
+from engine.audio.hearing import Hearing
 from engine.client.interpolation import Timeline
 from engine.client.player import LocalPlayer
 from engine.client.prediction import Prediction
@@ -25,6 +27,7 @@ class Session:
         invite: Invite,
         controls: Controls,
         pilot: Callable[[LocalPlayer], None] | None = None,
+        cues: CuePlayer | None = None,
     ) -> None:
         self._controller, self._controls, self._pilot = Controller(level.world, level.profile), controls, pilot
         self._endpoint, self._clock, self._reassembly = Endpoint(), StepClock(), Reassembly()
@@ -32,6 +35,7 @@ class Session:
         self._link.greet(encode(Hello(PROTOCOL, invite.secret, package_hash, level.gameplay_fingerprint)))
         self.prediction: Prediction | None = None
         """There from the first scene on."""
+        self._hearing = cues and Hearing(cues, level.scenery, level.zones, level.profile)
         self.timeline = Timeline()
         self.steps, self.scenes = 0, 0
 
@@ -61,6 +65,7 @@ class Session:
         for scene in filter(None, map(self._reassembly.add, self._link.take_datagrams())):
             if self.prediction is None:
                 self.prediction = Prediction(LocalPlayer(self._controller, self._controls, scene.own_state()))
+                self.prediction.player.listeners += [self._hearing.step] if self._hearing else []
             self.prediction.reconcile(scene)
             self.timeline = self.timeline.with_scene(scene, time.monotonic())
             self.scenes += 1

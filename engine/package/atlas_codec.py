@@ -29,6 +29,7 @@ class _Material(msgspec.Struct, omit_defaults=True):
     detail: _Index | None = None
     glow: _Index | None = None
     glow_strength: Glow = 0.0
+    footing: str = "stone"
 
 
 class AtlasDescription(msgspec.Struct):
@@ -79,6 +80,7 @@ def decode_atlas(atlas: AtlasDescription, members: Mapping[str, bytes]) -> tuple
             None if own.detail is None else layers[own.detail],
             None if own.glow is None else layers[own.glow],
             own.glow_strength,
+            own.footing,
         )
         for own in atlas.materials
     )

@@ -93,6 +93,8 @@ class Material(NamedTuple):
     """A normal's X and Y, with Y up the picture, and then roughness."""
     glow: Layer | None = None
     glow_strength: float = 0.0
+    footing: str = "stone"
+    """What a step on it sounds like."""
 
 
 BLANK = Layer((1, 1), pixels=b"\xff" * 4)

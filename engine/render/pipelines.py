@@ -23,17 +23,11 @@ _BINDINGS = (
 )
 
 _POSITION = ("position", vk.VK_FORMAT_R32G32B32_SFLOAT)
+_UV, _ROLE = ("uv", vk.VK_FORMAT_R32G32_SFLOAT), ("role", vk.VK_FORMAT_R16G16_UINT)
 _INPUTS: dict[str, tuple[np.dtype, list[tuple[str, int]]]] = {
-    "surface": (
-        VERTEX,
-        [
-            _POSITION,
-            ("normal", vk.VK_FORMAT_R8G8B8A8_SNORM),
-            ("uv", vk.VK_FORMAT_R32G32_SFLOAT),
-            ("role", vk.VK_FORMAT_R16G16_UINT),
-        ],
-    ),
+    "surface": (VERTEX, [_POSITION, ("normal", vk.VK_FORMAT_R8G8B8A8_SNORM), _UV, _ROLE]),
     "shadow": (VERTEX, [_POSITION]),
+    "cutout_shadow": (VERTEX, [_POSITION, _UV, _ROLE]),
     "sketch": (SKETCH_VERTEX, [_POSITION, ("colour", vk.VK_FORMAT_R8G8B8A8_UNORM)]),
     "sky": (VERTEX, []),
 }
@@ -126,7 +120,7 @@ class Pipelines:
         return stages
 
     def _create(self, style: Style) -> Any:
-        make, is_shadow = Structs(), style.shader == "shadow"
+        make, is_shadow = Structs(), style.shader.endswith("shadow")
         vertex, fields = _INPUTS[style.shader]
         assert vertex.fields is not None
         attributes = [

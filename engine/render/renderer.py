@@ -60,7 +60,9 @@ class Renderer:
                 scenery.materials + (frame.comparison.materials if frame.comparison else ()), frame.draft
             )
         self._meshes.begin_frame()
-        self._shadows.aim(sun, camera, self._meshes.boxes, changed)
+        has_cutouts = len(self._meshes.with_triangles(np.arange(len(self._meshes.boxes)), Pass.CUTOUT))
+        cutouts = [(own.colour, own.size) for own in scenery.materials] if scenery and has_cutouts else []
+        self._shadows.aim(sun, camera, self._meshes.boxes, changed, cutouts)
         self._hold_sketches(frame.sketches)
         right, up, forward = camera.axes
         half_width, half_height = (0, 0) if camera.span else camera.half_extents(frame.view_size)

@@ -1,4 +1,4 @@
-"""The sun's shadow map. It is drawn again only when the meshes, the sun or the area that it covers change."""
+"""The sun's shadow map. It is drawn again only when what casts it, the sun or the area covered changes."""
 
 from typing import Any
 
@@ -35,7 +35,7 @@ class ShadowMap:
         self.matrix, self.texel = np.eye(4), 0.0
         self._view, self._covered, self._stale = Camera(), object(), True
 
-    def aim(self, sun: Sun, camera: Camera, boxes: Array, meshes_changed: bool) -> None:
+    def aim(self, sun: Sun, camera: Camera, boxes: Array, meshes_changed: bool, cutouts: object) -> None:
         if not len(boxes):
             return
         bounds = np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
@@ -43,7 +43,7 @@ class ShadowMap:
         if (bounds[1] - bounds[0])[::2].max() > _WIDEST and not camera.span:
             centre = np.round((camera.position + camera.axes[2] * _WIDEST / 4) / (_WIDEST / 8)) * _WIDEST / 8
             area = np.clip([centre - _WIDEST / 2, centre + _WIDEST / 2], *bounds)
-        covered = (sun, area.tobytes())
+        covered = (sun, area.tobytes(), cutouts)
         if not meshes_changed and covered == self._covered:
             return
         view = Camera(as_vec(area.mean(axis=0)), sun.yaw + 180, -sun.elevation)
@@ -61,10 +61,11 @@ class ShadowMap:
         if not self._stale:
             return
         with drawing_to(commands, (self._side, self._side), self._image):
-            casters = meshes.with_triangles(np.flatnonzero(self._view.sees(meshes.boxes, (1, 1))), Pass.OPAQUE)
-            if len(casters):
-                self._pipelines.bind(commands, Style("shadow", writes_depth=True))
-                meshes.draw(commands, casters, Pass.OPAQUE)
+            seen = np.flatnonzero(self._view.sees(meshes.boxes, (1, 1)))
+            for drawn_in, shader in ((Pass.OPAQUE, "shadow"), (Pass.CUTOUT, "cutout_shadow")):
+                if len(casters := meshes.with_triangles(seen, drawn_in)):
+                    self._pipelines.bind(commands, Style(shader, writes_depth=True))
+                    meshes.draw(commands, casters, drawn_in)
         transition(commands, self._image, DEPTH_LAYOUT, vk.VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL)
         self._stale = False
 

@@ -1,14 +1,14 @@
 """What everything in a document is built on."""
 
 import functools
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
 from engine.errors import StudioError
-from engine.package.level import Share
 
-Colour = tuple[Share, Share, Share]
+_Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+Colour = tuple[_Share, _Share, _Share]
 
 
 class Value(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):

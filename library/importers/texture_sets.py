@@ -17,27 +17,31 @@ from library.storage.files import files_among, read_file
 from library.textures.images import SUFFIXES, decode_image
 
 _WORDS = {
-    "colour": "color|colour|base[_ -]?colou?r|albedo|diffuse|diff|col",
-    "normal": "(?:normals?|norm|nor|nrm|nml|local)(?:[_ -]?(?:gl|opengl|ogl))?",
+    "colour": "color|colour|base[_ -]?(?:colou?r|map)|albedo|diffuse|diff|col(?:_var\\d)?",
+    "normal": "(?:normals?|norm|nor|nrm|nrm16|nml|local)(?:[_ -]?(?:gl|opengl|ogl))?",
     "green_down": "(?:normals?|norm|nor|nrm)[_ -]?(?:dx|directx)",
     "roughness": "roughness|rough|rgh",
     "packed": "arm|orm|metallic[_ -]?roughness",
     "gloss": "gloss|glossiness|smoothness",
     "alpha": "alpha|opacity|mask",
     "glow": "glow|emissive|emission|emit|luma",
-    "unused": "ao|ambient[_ -]?occlusion|occlusion|height|disp|displacement|bump|metallic|metalness|spec|specular",
+    "unused": "(?:mixed[_ -])?ao|(?:ambient[_ -]?)?occlusion|height|(?:disp|bump)(?:16)?|displacement|metallic"
+    "|metalness|spec|specular|refl|mask[_ -]?map|metallic[_ -]?smoothness|preview",
 }
 _LETTERS = {"colour": "d|c|bc", "normal": "n", "roughness": "r", "glow": "e", "unused": "h|s|m"}
 """Many plain textures end in a letter, so these count only in a set that has a normal map."""
 _SEPARATOR, _RESOLUTION = r"[_ .-]", r"(?P<resolution>[_ .-](?:\d+k|\d{3,4}))?"
 _PATTERNS = [
     {
-        kind: re.compile(rf"(?P<name>.+?){_SEPARATOR}(?:{words}){_RESOLUTION}", re.IGNORECASE)
+        kind: re.compile(
+            rf"(?:(?P<name>.+?)(?:_\d+k-(?:jpg|png))?{_SEPARATOR})?(?:{words}){_RESOLUTION}", re.IGNORECASE
+        )
         for kind, words in table.items()
     }
     for table in (_WORDS, _LETTERS)
 ]
 _STANDS_FOR = {"green_down": "normal", "packed": "roughness", "gloss": "roughness"}
+_OTHER_IMAGES = (".psd", ".exr", ".hdr", ".dds", ".ktx", ".ktx2", ".kra", ".xcf")
 _LARGEST_PIXEL_ART = 256
 _USUAL_METRES = 2.0
 
@@ -51,10 +55,10 @@ class TextureSet(NamedTuple):
 
 
 def _reading(path: Path, patterns: dict[str, re.Pattern[str]]) -> tuple[str, str] | None:
-    """A name and a kind: the longest word wins."""
+    """A name and a kind: the longest word wins. A file that is only a word takes its folder's name."""
     matches = [(found, kind) for kind, pattern in patterns.items() if (found := pattern.fullmatch(path.stem))]
-    found, kind = min(matches, key=lambda own: len(own[0]["name"]), default=(None, ""))
-    return found and (found["name"] + (found["resolution"] or ""), kind)
+    found, kind = min(matches, key=lambda own: len(own[0]["name"] or ""), default=(None, ""))
+    return found and ((found["name"] or path.absolute().parent.name) + (found["resolution"] or ""), kind)
 
 
 def _grouped(paths: Iterable[Path], letters: bool) -> Iterator[tuple[str, list[tuple[str, Path]]]]:
@@ -65,14 +69,20 @@ def _grouped(paths: Iterable[Path], letters: bool) -> Iterator[tuple[str, list[t
     return iter(groups.values())
 
 
-def find_sets(paths: Iterable[Path]) -> list[TextureSet]:
-    """A file whose word finds it no colour map, such as `rock_rough.png` alone, is a material of its own."""
+def find_sets(paths: Iterable[Path], has_colour: Callable[[str], bool] = lambda name: False) -> list[TextureSet]:
+    """A file whose word finds it no colour map, here or by `has_colour`, is a material of its own."""
     sets, rest = [], list(dict.fromkeys(paths))
     for letters in (True, False):
         groups, rest = list(_grouped(rest, letters)), []
         for name, members in groups:
             kinds = {kind for kind, _ in members}
-            if not (kinds & {"colour", "plain"} and (not letters or kinds & {"normal", "green_down"})):
+            is_coloured = kinds & {"colour", "plain"} or (not letters and kinds != {"unused"} and has_colour(name))
+            is_bare = len(members) == 1 and re.fullmatch(_WORDS["colour"], members[0][1].stem, re.IGNORECASE)
+            if (
+                not is_coloured
+                or (letters and not kinds & {"normal", "green_down"})
+                or (is_bare and not has_colour(name))
+            ):
                 rest += [path for _, path in members]
                 continue
             files = dict(sorted(members, key=lambda own: -_preference(own[1])))
@@ -84,6 +94,20 @@ def find_sets(paths: Iterable[Path]) -> list[TextureSet]:
     return sorted(
         [*sets, *(TextureSet(path.stem, {"plain": path}) for path in alone.values())], key=lambda own: own.name
     )
+
+
+def sets_among(paths: Iterable[Path], has_colour: Callable[[str], bool]) -> tuple[list[TextureSet], list[str]]:
+    """The sets in some files and folders, and why any images there are in none."""
+    given = set(paths := list(paths))
+    files = files_among(paths, (*SUFFIXES, *_OTHER_IMAGES))
+    foreign = {path for path in files if path.suffix.lower() in _OTHER_IMAGES} - given
+    sets = find_sets((path for path in files if path not in foreign), has_colour)
+    used = {path for found in sets for path in found.files.values()}
+    return sets, [
+        f"{path}: {'that kind of image cannot be read' if path in foreign else 'another file there serves its purpose'}"
+        for path in files
+        if path not in used and (path in foreign or (_reading(path, _PATTERNS[0]) or "  ")[1] != "unused")
+    ]
 
 
 def _preference(path: Path) -> int:

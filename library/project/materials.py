@@ -9,17 +9,19 @@ import msgspec
 
 from engine.errors import StudioError
 from library.documents.materials import Material
-from library.importers.texture_sets import Progress, TextureSet, find_sets, read_set, read_sets
+from library.importers.texture_sets import Progress, TextureSet, find_sets, read_set, read_sets, sets_among
 from library.project.project import Project, blob_reader, require_file_name
 from library.project.records import GetBlob, decode_record, encode_record
 from library.project.shelves import Entry, NewRevision, Shelf
 from library.storage.blobs import BlobStore
-from library.storage.files import files_among, read_file
-from library.textures.images import SUFFIXES
+from library.storage.files import read_file
+from library.textures.images import SUFFIXES, image_size
 from library.textures.presets import BUILT_IN_PRESETS, Preset
 from library.textures.starter.catalogue import PATTERNS, built_in
 
 PRESET_SUFFIX = ".sfpreset"
+BUILT_IN = " (built in)"
+"""After a name, it means the built-in material, even if the project has one too."""
 
 
 class Imported(NamedTuple):
@@ -58,7 +60,7 @@ class MaterialLibrary:
         """By its name, or else from the path of an image, with the maps that lie beside it."""
         if entry := self.materials.find(name):
             return self.read(entry)
-        if (plain := name.casefold().replace("_", " ").replace("-", " ")) in PATTERNS:
+        if (plain := name.removesuffix(BUILT_IN).casefold().replace("_", " ").replace("-", " ")) in PATTERNS:
             return built_in(plain)
         if (path := Path(name)).suffix.lower() in SUFFIXES:
             beside = [own for own in path.parent.glob("*") if own.suffix.lower() in SUFFIXES]
@@ -73,7 +75,8 @@ class MaterialLibrary:
         self, paths: Iterable[Path], name: str | None = None, tags: Iterable[str] = (), progress: Progress | None = None
     ) -> Imported:
         """Files and folders. One that cannot be read is refused and the rest come in."""
-        sets, refusals, tags = find_sets(files_among(paths, SUFFIXES)), list[str](), tuple(tags)
+        known, tags = {own.casefold() for own in self.materials.names()}, tuple(tags)
+        sets, refusals = sets_among(paths, lambda found: (name or found).casefold() in known)
         if not sets or (name is not None and len(sets) > 1):
             raise StudioError(f"one name cannot serve {len(sets)} materials" if sets else "there is no image there")
 
@@ -84,7 +87,8 @@ class MaterialLibrary:
                 try:
                     if isinstance(result, StudioError):
                         raise result
-                    yield _revision_of(require_file_name(own_name, "material"), self._kept(own_name, result), tags)
+                    kept = self._kept(own_name, result) if own_name.casefold() in known else result
+                    yield _revision_of(require_file_name(own_name, "material"), kept, tags)
                 except StudioError as error:
                     refusals.append(str(error) if error is result else f"{next(iter(found.files.values()))}: {error}")
 
@@ -94,12 +98,17 @@ class MaterialLibrary:
         return Imported(entries, refusals)
 
     def _kept(self, name: str, new: Material) -> Material:
-        """A new revision keeps the last one's size, tint and adjustments."""
-        if not (revisions := self.materials.revisions(name)):
+        """A new revision keeps the last one's width, tint and adjustments, and the maps that it does not replace."""
+        if not (entry := self.materials.find(name)):
             return new
-        path = self.materials.path_of(name, revisions[-1])
-        old = decode_material(read_file(path), lambda digest: new.colour or self._get_blob(digest), path)
-        return msgspec.structs.replace(new, size=old.size, tint=old.tint, adjustment=old.adjustment)
+        old, fields = self.read(entry), dict[str, object](new.images().items())
+        if new.colour:
+            shape = image_size(old.colour.data) if old.colour else (1, 1)
+            stretch = new.size[1] / new.size[0] * shape[0] / shape[1]
+            fields |= {"crisp": new.crisp, "pattern": "", "size": (old.size[0], round(old.size[1] * stretch, 6))}
+        fields |= {"green_down": new.green_down} if new.normal else {}
+        fields |= {"gloss": new.gloss} if new.roughness else {}
+        return msgspec.structs.replace(old, **fields)
 
     def preset_names(self) -> list[str]:
         own = [entry.name for entry in self.presets.entries()]

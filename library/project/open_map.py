@@ -1,6 +1,7 @@
 """The document that the panels share: its history, its selection and its file."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from library.documents.map import MapDocument
 from library.documents.objects import kind_of
 from library.project.map_files import LoadedMap, save_map
 from library.project.project import Project, recovery_folder
-from library.project.recovery import Snapshots
+from library.project.recovery import MapSnapshot, Snapshots
 from library.storage.files import file_digest
 
 _FREE_WHILE_LOCKED = ("locked", "hidden", "parent", "twin")
@@ -36,7 +37,7 @@ class OpenMap:
         """Each is given the document before and after an edit, and adds what follows from it."""
         self.project = Project.personal()
         """The one whose library the map uses. A new map stays in that of the map before it."""
-        self._on_failure = on_failure
+        self._on_failure, self._snapshot = on_failure, MapSnapshot()
         self._snapshots: Snapshots | None = None
         self._adopt(LoadedMap(MapDocument()))
 
@@ -189,7 +190,7 @@ class OpenMap:
         if self._snapshots is None and unsaved:
             self._snapshots = Snapshots(recovery_folder(self.path), self._on_failure)
         if self._snapshots is not None:
-            self._snapshots.offer(unsaved)
+            self._snapshots.offer(partial(self._snapshot.files, unsaved) if unsaved else None)
         self._notify()
 
     def _notify(self) -> None:

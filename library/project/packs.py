@@ -9,12 +9,22 @@ import msgspec
 from engine.errors import StudioError, file_error
 from engine.package.container import DamagedError, pack, unpack
 from library.documents.materials import Material
+from library.documents.sounds import Sounds
 from library.documents.text import asset_contents, decode_map
 from library.project.assets import AssetLibrary
 from library.project.materials import MaterialLibrary, decode_material, decode_preset
 from library.project.project import Project, require_file_name
 from library.project.records import GetBlob
 from library.project.shelves import Shelf
+from library.project.sound_files import (
+    decode_cues,
+    encode_cues,
+    encode_sounds,
+    joined,
+    load_sounds,
+    originals_of,
+    sounds_path,
+)
 from library.storage.batches import Batches
 from library.storage.blobs import Blob, BlobStore
 from library.storage.files import read_file, write_files
@@ -24,6 +34,8 @@ from library.textures.starter.catalogue import built_in
 PACK_SUFFIX = ".sfassets"
 FORMAT = 1
 _INDEX = "pack.json"
+CUE = "cue"
+"""A cue has no revisions, and is packed as if it had one."""
 
 
 class ClashError(StudioError):
@@ -57,6 +69,8 @@ class Packed(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     tags: tuple[str, ...] = ()
 
     def paths_in(self, project: Project) -> list[Path]:
+        if self.kind == CUE:
+            return [sounds_path(project)]
         return [KINDS[self.kind].shelf(project).path_of(self.name, revision) for revision in self.revisions]
 
 
@@ -73,10 +87,14 @@ def _resolved(project: Project, names: Iterable[str]) -> list[tuple[str, str]]:
     found = []
     for name in names:
         kind, _, rest = name.partition(":")
-        kinds, own = ([kind], rest) if kind in KINDS and rest else (list(KINDS), name)
-        matches = [(kind, entry.name) for kind in kinds if (entry := KINDS[kind].shelf(project).find(own))]
+        kinds, own = ([kind], rest) if kind in (*KINDS, CUE) and rest else ([*KINDS, CUE], name)
+        shelved = (kind for kind in kinds if kind != CUE)
+        matches = [(kind, entry.name) for kind in shelved if (entry := KINDS[kind].shelf(project).find(own))]
+        matches += [(CUE, own)] if CUE in kinds and own in load_sounds(sounds_path(project)) else []
         if not matches:
-            raise file_error(project.root, f"its library has no {' or '.join(kinds)} called {own!r}")
+            raise file_error(
+                project.root, f"its library has no {' or '.join(kinds)} called {own!r}. Built-in ones need no pack"
+            )
         found += matches
     return found
 
@@ -93,6 +111,11 @@ def export_pack(project: Project, names: Iterable[str]) -> bytes:
         kind, name = key = wanted.pop()
         if key in things:
             continue
+        if kind == CUE:
+            text = Blob(encode_cues(cues := {name: load_sounds(sounds_path(project))[name]}))
+            blobs |= {own.digest: own for own in (text, *map(store.get, originals_of(cues)))}
+            things[key] = Packed(kind, name, {1: text.digest})
+            continue
         shelf, revisions = KINDS[kind].shelf(project), {}
         for revision in shelf.revisions(name):
             text = Blob(read_file(path := shelf.path_of(name, revision)))
@@ -104,6 +127,11 @@ def export_pack(project: Project, names: Iterable[str]) -> bytes:
     return pack({_INDEX: index} | {_member(digest): blob.data for digest, blob in blobs.items()}, FORMAT, {})
 
 
+def _cues_in(things: Iterable[Packed], get_blob: GetBlob) -> Sounds:
+    texts = ((thing.name, digest) for thing in things if thing.kind == CUE for digest in thing.revisions.values())
+    return {name: cue for own, digest in texts for name, cue in decode_cues(get_blob(digest).data, own).items()}
+
+
 def _require_whole(things: list[Packed], blobs: Mapping[str, Blob]) -> None:
     def get_blob(digest: str) -> Blob:
         if digest not in blobs:
@@ -112,7 +140,9 @@ def _require_whole(things: list[Packed], blobs: Mapping[str, Blob]) -> None:
 
     if len({(thing.kind, thing.name.casefold()) for thing in things}) != len(things):
         raise StudioError("it lists a name twice")
-    for thing in things:
+    for digest in originals_of(_cues_in(things, get_blob)):
+        get_blob(digest)
+    for thing in (thing for thing in things if thing.kind != CUE):
         if thing.kind not in KINDS or not thing.revisions:
             raise StudioError(f"it holds something that is not known here: {thing.kind[:40]!r}")
         require_file_name(thing.name, thing.kind)
@@ -153,7 +183,10 @@ def install_pack(project: Project, contents: Pack, label: str, prefix: str = "")
     files: dict[Path, bytes] = {}
     clashes = []
     with project.locked():
-        for thing in contents.things:
+        if cues := _cues_in(contents.things, contents.blobs.__getitem__):
+            sounds = load_sounds(sounds_path(project))
+            files |= {sounds_path(project): encode_sounds(new)} if (new := joined(sounds, cues)) != sounds else {}
+        for thing in (thing for thing in contents.things if thing.kind != CUE):
             shelf = KINDS[thing.kind].shelf(project)
             name = entry.name if (entry := shelf.find(prefix + thing.name)) else prefix + thing.name
             for revision, digest in thing.revisions.items():

@@ -5,7 +5,7 @@ import json
 import secrets
 import shutil
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,11 +15,15 @@ from engine.errors import StudioError, explain
 from library.documents.map import MapDocument
 from library.documents.text import MapWriter, decode_map
 from library.project.map_files import LoadedMap
-from library.storage.blobs import Blob, BlobStore
+from library.storage.blobs import BlobStore
 from library.storage.files import read_file, write_files
 
 _DELAY_SECONDS = 0.7
 _MAP, _ORIGIN, _LOCK = "map.sfmap", "origin.json", "lock"
+
+
+Contents = Callable[[Path], Mapping[Path, bytes]]
+"""Gives the files to write in a folder."""
 
 
 class Snapshots:
@@ -28,13 +32,12 @@ class Snapshots:
     def __init__(self, parent: Path, on_failure: Callable[[str], None]) -> None:
         self._folder, self._on_failure = parent / secrets.token_hex(8), on_failure
         self._lock = FileLock(self._folder / _LOCK, thread_local=False)
-        self._writer, self._stored = MapWriter(), set[Blob]()
-        self._latest: LoadedMap | None = None
+        self._latest: Contents | None = None
         self._offered, self._closing, self._writing = threading.Event(), threading.Event(), threading.Lock()
         self._thread = threading.Thread(target=self._keep_writing, name="recovery", daemon=True)
         self._thread.start()
 
-    def offer(self, unsaved: LoadedMap | None) -> None:
+    def offer(self, unsaved: Contents | None) -> None:
         """None says that there is nothing to lose."""
         self._latest = unsaved
         self._offered.set()
@@ -62,26 +65,31 @@ class Snapshots:
             self._offered.clear()
             self.write()
 
-    def _store(self, unsaved: LoadedMap | None) -> None:
-        if unsaved is None:
-            (self._folder / _MAP).unlink(missing_ok=True)
+    def _store(self, contents: Contents | None) -> None:
+        if contents is None:
+            for path in self._folder.glob("*.sf*"):  # First, so that what is left is never taken for a crash's.
+                path.unlink()
             self._lock.release(force=True)
             shutil.rmtree(self._folder, ignore_errors=True)
-            self._stored.clear()
             return
-        origin = {"source": unsaved.source and str(unsaved.source.resolve()), "file_digest": unsaved.file_digest}
-        blobs = unsaved.document.blobs()
         self._folder.mkdir(parents=True, exist_ok=True)
         self._lock.acquire()
-        files = BlobStore(self._folder).files_for(blobs - self._stored)
-        write_files(
-            files
-            | {
-                self._folder / _ORIGIN: json.dumps(origin).encode(),
-                self._folder / _MAP: self._writer.encode(unsaved.document),
-            }
-        )
-        self._stored |= blobs
+        write_files(contents(self._folder))
+
+
+class MapSnapshot:
+    """The files that hold an unsaved map."""
+
+    def __init__(self) -> None:
+        self._writer = MapWriter()
+
+    def files(self, unsaved: LoadedMap, folder: Path) -> dict[Path, bytes]:
+        origin = {"source": unsaved.source and str(unsaved.source.resolve()), "file_digest": unsaved.file_digest}
+        blobs = {path: blob.data for blob in unsaved.document.blobs() if not (path := folder / blob.digest).exists()}
+        return blobs | {
+            folder / _ORIGIN: json.dumps(origin).encode(),
+            folder / _MAP: self._writer.encode(unsaved.document),
+        }
 
 
 @dataclass(frozen=True)
@@ -98,15 +106,15 @@ class Orphan:
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
-def find_orphans(parents: Iterable[Path]) -> list[Orphan]:
+def find_orphans(parents: Iterable[Path], name: str = _MAP) -> list[Orphan]:
     """Unsaved work that no running studio holds, the newest first."""
     orphans = []
-    for snapshot in (path for parent in set(parents) for path in parent.glob(f"*/{_MAP}")):
+    for snapshot in (path for parent in set(parents) for path in parent.glob(f"*/{name}")):
         with (
             contextlib.suppress(Timeout, OSError, ValueError, KeyError),
             FileLock(snapshot.with_name(_LOCK), blocking=False),
         ):
-            origin = json.loads(snapshot.with_name(_ORIGIN).read_bytes())
-            source = origin["source"] and Path(origin["source"])
-            orphans.append(Orphan(snapshot.parent, source, origin["file_digest"], snapshot.stat().st_mtime))
+            origin = json.loads(snapshot.with_name(_ORIGIN).read_bytes()) if name == _MAP else {}
+            source = origin.get("source") and Path(origin["source"])
+            orphans.append(Orphan(snapshot.parent, source, origin.get("file_digest"), snapshot.stat().st_mtime))
     return sorted(orphans, key=lambda orphan: -orphan.time)

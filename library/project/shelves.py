@@ -12,6 +12,7 @@ import msgspec
 
 from engine.errors import StudioError, file_error
 from library.project.project import Project, require_file_name
+from library.storage.batches import Batches
 from library.storage.blobs import Blob, BlobStore
 from library.storage.files import read_file, write_file, write_files
 
@@ -116,6 +117,13 @@ class Shelf:
     def set_tags(self, name: str, tags: Iterable[str]) -> None:
         for path, data in self.tags_file(self.get(name).name, tags).items():
             write_file(path, data)
+
+    def remove(self, name: str) -> None:
+        """With all its revisions, as a batch that can be undone."""
+        with self.project.locked():
+            batches, folder = Batches(self.project.root), self.get(name).path.parent
+            files = dict.fromkeys(self.project.relative(path) for path in sorted(folder.glob("[!.]*")))
+            batches.commit("remove", f"Remove the {self.noun} {folder.name}", batches.changes_for(files), ())
 
     def add(self, additions: Iterable[NewRevision]) -> list[Entry]:
         """Adds them all, or none."""

@@ -7,6 +7,7 @@ import zlib
 import msgspec
 
 from engine.arrays import Vec
+from engine.audio.events import FOOTINGS
 from library.documents.materials import Material, Role
 from library.textures.starter.catalogue import PATTERNS, built_in
 
@@ -59,3 +60,9 @@ def family_of(name: str) -> str | None:
     look = next((look for look in _LOOKS if re.search(look[0], name.lower())), None)
     plain = look and look[2] == _WHITE and look[1] not in ("lava", "orange grid")
     return PATTERNS[look[1]].family if look and plain else None
+
+
+def footing_of(role: Role) -> str:
+    """What a step on a role sounds like. It follows the role's name, so that a reskin does not change it."""
+    family = "water" if role.surface == "liquid" else family_of(role.name)
+    return family if family and family in FOOTINGS else "timber" if family == "paper" else "stone"

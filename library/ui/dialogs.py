@@ -55,6 +55,12 @@ def report(parent: QWidget, message: str) -> None:
     box.open()
 
 
+def report_left_out(parent: QWidget, refusals: Sequence[str]) -> None:
+    if refusals:
+        more = [f"…and {len(refusals) - 8:,} more."] * (len(refusals) > 8)
+        report(parent, "\n".join(["These were left out:", *refusals[:8], *more]))
+
+
 def _fill_in(parent: QWidget, title: str, fields: Mapping[str, Field], read: Callable[[Field], T]) -> list[T] | None:
     dialog, button = QDialog(parent), QDialogButtonBox.StandardButton
     dialog.setWindowTitle(printable(title))

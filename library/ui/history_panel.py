@@ -1,23 +1,24 @@
-"""Every step of the open map's history. Clicking one goes to it."""
+"""Every step of a document's history. Clicking one goes to it."""
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidget
 
 from library.project.open_map import OpenMap
+from library.project.open_sounds import OpenSounds
 from library.ui.text import printable
 
 
 class HistoryPanel(QListWidget):
-    def __init__(self, open_map: OpenMap) -> None:
+    def __init__(self, document: OpenMap | OpenSounds) -> None:
         super().__init__()
         self.setUniformItemSizes(True)
-        self._map, self._labels, self._position = open_map, list[str](), 0
-        self.currentRowChanged.connect(open_map.go_to)
-        open_map.listeners.append(self._refresh)
+        self._document, self._labels, self._position = document, list[str](), 0
+        self.currentRowChanged.connect(document.go_to)
+        document.listeners.append(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        labels, position = [step.label for step in self._map.history.steps], self._map.history.position
+        labels, position = [step.label for step in self._document.history.steps], self._document.history.position
         if (labels, position) == (self._labels, self._position):
             return
         kept = next(

@@ -20,6 +20,9 @@ QStatusBar QLabel {{ color: {DIM}; padding: 0 6px; }}
 QMenu {{ border: 1px solid {_LINE}; }}
 QTreeView, QListView {{ border: none; }}
 QTreeView::item, QListView::item {{ padding: 2px; }}
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked, QTreeView::indicator:unchecked {{
+    border: 1px solid {DIM}; border-radius: 2px; background: {_BASE};
+}}
 QToolTip {{ color: {TEXT}; background: {_RAISED}; border: 1px solid {_LINE}; padding: 4px; }}
 """
 

@@ -131,11 +131,11 @@ class MapStudio:
             yield Action(
                 f"fly-{way}", "View", f"Fly {way}", lambda: None, (key,), take_keys=partial(self.view.fly_with, way)
             )
+
+    def playtest_actions(self) -> Iterator[Action]:
         yield Action(
             "walk", "Play", "Walk", self._toggle_walk, ("G",), "run", checked=lambda: self.view.walk is not None
         )
-
-    def playtest_actions(self) -> Iterator[Action]:
         yield Action("playtest", "Play", "Playtest", self._playtest, ("F5",), "play")
         yield Action(
             "stop",

@@ -62,6 +62,7 @@ def _pointer(event: QSinglePointEvent) -> Pointer:
 class MapView(Viewport):
     hinted = Signal(str)
     told = Signal(str)
+    walk_asked = Signal()
     mode_changed = Signal()
     entered = Signal()
     camera_moved = Signal()
@@ -152,6 +153,7 @@ class MapView(Viewport):
         """At once or, if an edit is still being compiled, as soon as it is."""
         self.cancel_drag()
         self._wants_to_walk = True
+        self.walk_asked.emit()
         self._results_changed()
 
     def stop_walking(self) -> None:
@@ -183,6 +185,7 @@ class MapView(Viewport):
                 self.walk = Walk(background.preview, self.workspace.camera, self._controls)
             except StudioError as error:
                 self.told.emit(str(error))
+                self.mode_changed.emit()
                 return
             self._clock, self.continuous = StepClock(), True
             self._play_input.begin()

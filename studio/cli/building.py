@@ -64,13 +64,15 @@ def compile_map(
 
 
 def verify(path: Annotated[Path, typer.Argument(metavar="FILE")], as_json: Json = False) -> None:
-    """Check that a package or an asset pack is whole and valid. Exits with 1 if it is damaged."""
+    """Check that a package, a bank or an asset pack is whole and valid. Exits with 1 if it is damaged."""
+    from engine.audio.bank import read_bank
     from engine.package.codec import read_package
     from engine.package.container import DamagedError
     from library.project.packs import read_pack
 
     readers: dict[str, tuple[str, Callable[[Path], tuple[object, str]]]] = {
         ".sfpak": ("package", read_package),
+        ".sfbank": ("bank", read_bank),
         ".sfassets": ("pack", read_pack),
     }
     if path.suffix.lower() not in readers:

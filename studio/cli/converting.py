@@ -1,5 +1,8 @@
 """`convert`."""
 
+import os
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +10,8 @@ import typer
 
 from engine.errors import StudioError, file_error
 from studio.cli.options import Json, Output, Textures, finish, require_suffix, say
+
+_SUFFIXES = (".sfmap", ".map", ".obj", ".png", ".wav")
 
 
 def _level(path: Path, output: Path, suffix: str, textures: Path | None) -> None:
@@ -42,18 +47,76 @@ def _image(path: Path, output: Path) -> None:
     write_file(output, encode_png(image))
 
 
+def _sounds(paths: list[Path], outputs: list[Path]) -> tuple[list[Path], list[str]]:
+    """The files that were written, and why any were not."""
+    from library.sounds.decoding import Source
+    from library.sounds.rendering import encode_wav, render
+    from library.sounds.sources import read_sounds, take_of
+    from library.storage.files import write_files
+
+    def converted(path: Path, data: bytes, source: Source) -> bytes:
+        return encode_wav(render(take_of(path, "", source), source.samples, loops=source.loop is not None))
+
+    def files() -> Iterator[tuple[Path, bytes]]:
+        for output, result in zip(outputs, read_sounds(paths, converted)):
+            if isinstance(result, StudioError):
+                refusals.append(str(result))
+            else:
+                written.append(output)
+                yield output, result
+
+    written, refusals = list[Path](), list[str]()
+    write_files(files())
+    if not written:
+        raise StudioError("; ".join(refusals[:5]))
+    return written, refusals
+
+
+def _outputs_in(folder: Path, paths: list[Path]) -> list[Path]:
+    """Files that share a name keep their suffixes in it, and then get numbers."""
+    counts, taken, outputs = Counter(path.stem.casefold() for path in paths), Counter[str](), []
+    for path in paths:
+        name = path.name if counts[path.stem.casefold()] > 1 and path.suffix.lower() != ".wav" else path.stem
+        while taken[name.casefold()]:
+            taken[name.casefold()] += 1
+            name = f"{name} ({taken[name.casefold()]})"
+        taken[name.casefold()] = 1
+        outputs.append(folder / f"{name}.wav")
+    return outputs
+
+
 def convert(
-    path: Annotated[Path, typer.Argument(metavar="IN")],
+    paths: Annotated[list[Path], typer.Argument(metavar="IN...")],
     output: Output,
     textures: Textures = None,
     as_json: Json = False,
 ) -> None:
-    """Write a level as .sfmap or a Valve 220 .map, its collision as .obj, or an image as an RGBA .png."""
-    suffix = require_suffix(output, ".sfmap", ".map", ".obj", ".png")
-    if output.exists() and output.samefile(path) and suffix != ".sfmap":
-        raise StudioError(f"{output}: that would overwrite the file being converted")
-    if suffix == ".png":
-        _image(path, output)
+    """By OUT's suffix: a level to .sfmap or .map, its collision to .obj, an image to .png, a sound to .wav.
+
+    If OUT is a folder, any number of sounds go into it.
+    """
+    from library.sounds.decoding import SUFFIXES
+    from library.storage.files import files_among
+
+    is_folder = output.is_dir() or not output.suffix or (len(paths) > 1 and output.suffix.lower() not in _SUFFIXES)
+    suffix, refusals = ".wav" if is_folder else require_suffix(output, *_SUFFIXES), list[str]()
+    paths = files_among(paths, SUFFIXES) if is_folder else paths
+    if not paths or (len(paths) > 1 and not is_folder):
+        raise StudioError(f"{output}: several sounds go into a folder" if paths else "there is no sound file there")
+    outputs, originals = (
+        _outputs_in(output, paths) if is_folder else [output],
+        {os.path.realpath(path) for path in paths},
+    )
+    for own in outputs if suffix != ".sfmap" else ():
+        if os.path.realpath(own) in originals or (own.exists() and own.samefile(paths[0])):
+            raise StudioError(f"{own}: that would overwrite a file that is being converted")
+    if suffix == ".wav":
+        outputs, refusals = _sounds(paths, outputs)
+    elif suffix == ".png":
+        _image(paths[0], output)
     else:
-        _level(path, output, suffix, textures)
-    finish({"path": str(output)}, as_json, [f"Wrote {output}"])
+        _level(paths[0], output, suffix, textures)
+    for refusal in refusals:
+        say(f"warning: not converted: {refusal}")
+    result = {"path": str(output), "files": list(map(str, outputs)), "refused": refusals}
+    finish(result, as_json, [f"Wrote {len(outputs):,} files in {output}" if is_folder else f"Wrote {output}"])

@@ -24,14 +24,14 @@ _MOVES = ("walk", "leap", "air-step", "chi", "warp", "all")
 
 
 def doctor(as_json: Json = False) -> None:
-    """Report the version, the Vulkan device, and anything that is missing."""
+    """Report the version, the Vulkan and audio devices, and anything that is missing."""
     from studio.doctor import examine
 
     found = examine()
     lines = [
         f"SHADOWFRAG Studio {found['version']} on Python {found['python']}",
         f"Vulkan device: {found['vulkan_device'] or 'none'}",
-        "Audio device: none is used yet",
+        f"Audio device: {found['audio_device'] or 'none, so nothing can be heard'}",
         *([f"Missing: {entry}" for entry in found["missing"]] or ["Nothing is missing."]),
     ]
     finish(found, as_json, lines)

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from engine.errors import StudioError, explain
-from studio.cli import building, converting, inspecting, playing, projects, shipping
+from studio.cli import building, converting, inspecting, playing, projects, shipping, sounds
 from studio.cli.options import Textures, say
 
 app = typer.Typer(
@@ -74,6 +74,10 @@ for _name, _command in _COMMANDS.items():
     app.command(_name)(_command)
 _GROUPS: dict[str, tuple[str, dict[str, Callable[..., None]]]] = {
     "pack": ("Export and install asset packs.", {"export": shipping.export, "install": shipping.install}),
+    "sound": (
+        "Add takes to cues, and compile banks.",
+        {"add": sounds.add, "list": sounds.list_cues, "compile": sounds.compile_bank},
+    ),
 }
 for _group, (_help, _commands) in _GROUPS.items():
     app.add_typer(_own := typer.Typer(rich_markup_mode=None), name=_group, help=_help)

@@ -4,7 +4,8 @@ import io
 import math
 import re
 import time
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -22,6 +23,9 @@ from studio.cli.options import (
     require_mode,
     require_suffix,
 )
+
+if TYPE_CHECKING:
+    from engine.audio.bank import Bank
 
 _DEFAULT_HEADLESS_SECONDS = 5.0
 
@@ -80,6 +84,15 @@ def render(
     )
 
 
+def _bank_for(path: Path) -> "Bank":
+    from compiler.banks import compiler_for
+    from library.project.project import Project
+    from library.project.sound_files import load_sounds, sounds_path
+
+    project = Project.holding(path) or Project.personal()
+    return compiler_for(project).compile(load_sounds(sounds_path(project)))[0]
+
+
 def playtest(
     path: MapOrPackage,
     mode: Mode = "ffa",
@@ -113,6 +126,8 @@ def playtest(
     try:
         level = level_at(path, textures, threads, no_cache)
         session.play(path.read_bytes() if is_package(path) else encode_level(level))
+        if not headless:
+            session.hear(_bank_for(path))
         session.ended.wait()
     finally:
         session.join()

@@ -89,7 +89,7 @@ def publish(
     no_cache: NoCache = False,
     as_json: Json = False,
 ) -> None:
-    """Install a project's maps, presets and packs in its published folder, all or nothing."""
+    """Install a project's maps, presets, sounds and packs in its published folder, all or nothing."""
     from compiler.publishing import prepare, publishable, undo_batch
     from library.project.project import Project
     from library.storage.batches import Batches, undone_numbers
@@ -128,6 +128,8 @@ def publish(
             say(f"error: {name}: {problem.message} [{problem.code}]")
     if publication.errors and not allow_errors:
         raise StudioError(f"nothing was published, for errors in {', '.join(publication.errors)}: see --allow-errors")
+    for warning in publication.warnings(publication.changes()):
+        say(f"warning: {warning}")
     return _report(project, publication.install(allow_errors=allow_errors), as_json)
 
 
@@ -137,7 +139,7 @@ def export(
     output: Output,
     as_json: Json = False,
 ) -> None:
-    """Write assets, materials and presets, with all that they use, as one file."""
+    """Write assets, materials, presets and cues, with all that they use, as one file."""
     from library.project.packs import PACK_SUFFIX, decode_pack, export_pack
     from library.project.project import Project
     from library.storage.files import digest_of, write_file
@@ -163,6 +165,7 @@ def install(
     """Add a pack's revisions to a project's library."""
     from library.project.packs import install_pack, read_pack
     from library.project.project import Project
+    from library.storage.batches import Batches
     from studio.cli.loading import prepare_kernels
 
     target = Project.open(project)
@@ -173,4 +176,6 @@ def install(
         files = [str(own) for own in install_pack(target, contents, path.name, prefix)]
     except StudioError as error:
         raise file_error(path, error) from error
-    finish({"pack_hash": pack_hash, "files": files}, as_json, files or ["All of it is installed already."])
+    batch = Batches(project).history()[-1].number if files else None
+    lines = [f"Batch {batch}: Install {path.name}", *files] if files else ["All of it is installed already."]
+    finish({"pack_hash": pack_hash, "files": files, "batch": batch}, as_json, lines)

@@ -41,10 +41,10 @@ class Files:
         self._window, self._map, self._background, self._settings = window, open_map, background, settings
         self._on_open, self._tell = on_open, tell
 
-    def actions(self) -> Iterator[Action]:
+    def actions(self, save: Callable[[], None]) -> Iterator[Action]:
         yield Action("new", "File", "New map", self._new_map, ("Ctrl+N",), "file-outline")
         yield Action("open", "File", "Open map…", self._choose_map, ("Ctrl+O",), "folder-open-outline")
-        yield Action("save", "File", "Save", self.save, ("Ctrl+S",), "content-save-outline")
+        yield Action("save", "File", "Save", save, ("Ctrl+S",), "content-save-outline")
         yield Action("save-as", "File", "Save as…", self._save_as, ("Ctrl+Shift+S",))
         yield Action("new-project", "File|", "New project…", self._new_project)
         yield Action("open-project", "File", "Open project…", self._choose_project)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from compiler.background import Background
+from engine.audio.bank import Bank
 from studio.playtest import Playtest
 
 
@@ -17,6 +18,7 @@ class WindowPlaytester:
         self._background, self._post, self._on_change, self._on_failure = background, post, on_change, on_failure
         self.current: Playtest | None = None
         self._ending: list[Playtest] = []
+        self.on_start: Callable[[], None] = lambda: None
 
     @property
     def is_running(self) -> bool:
@@ -30,7 +32,12 @@ class WindowPlaytester:
         self.stop()
         self.current = playtest = Playtest(on_change=lambda: self._post(self._changed))
         self._background.package(lambda package: playtest.play(package) if package else playtest.stop())
+        self.on_start()
         self._on_change()
+
+    def hear(self, bank: Bank) -> None:
+        if self.current is not None:
+            self.current.hear(bank)
 
     def stop(self) -> None:
         if self.current is not None:
@@ -44,6 +51,9 @@ class WindowPlaytester:
             playtest.join()
 
     def _changed(self) -> None:
+        if self.current is not None and (refusal := self.current.bank_refusal):
+            self.current.bank_refusal = ""
+            self._on_failure(f"The playtest kept the sounds that it had: {refusal}")
         if self.current is not None and self.current.ended.is_set():
             failure = self.current.failure
             self.stop()

@@ -19,8 +19,9 @@ from PySide6.QtWidgets import (
 from compiler.publishing import Publication, is_supporting, prepare, publishable, undo_batch
 from engine.errors import StudioError
 from library.project.open_map import OpenMap
-from library.project.packs import KINDS, PACK_SUFFIX, ClashError, export_pack, install_pack, read_pack
+from library.project.packs import CUE, KINDS, PACK_SUFFIX, ClashError, export_pack, install_pack, read_pack
 from library.project.project import Project
+from library.project.sound_files import load_sounds, own_cues, sounds_path
 from library.storage.batches import Batches, Change, undone_numbers
 from library.storage.files import write_file
 from library.ui.actions import Action, reporting
@@ -61,6 +62,11 @@ class ReviewDialog(QDialog):
             plain_label("All of this has been built and read back. Nothing is replaced until you publish.")
         )
         column.addWidget(self.files, 2)
+        for warning in publication.warnings(changes)[:6]:
+            column.addWidget(label := plain_label())
+            label.setText(printable(warning))
+            label.setStyleSheet(f"color: {SEVERITY_COLOURS['warning']}")
+            label.setWordWrap(True)
         if publication.errors:
             errors = _tree("Error", "Map")
             for name, problems in publication.errors.items():
@@ -85,6 +91,8 @@ class HistoryDialog(QDialog):
         self._project, self.tree, self._numbers = project, _tree("Batch", "When"), list[int]()
         buttons, column = QDialogButtonBox(_BUTTON.Close), QVBoxLayout(self)
         self._undo, self._note = buttons.addButton("Undo this batch", _ROLE.ActionRole), plain_label()
+        self._undo.setAutoDefault(False)
+        buttons.button(_BUTTON.Close).setDefault(True)
         for widget in (self.tree, self._note, buttons):
             column.addWidget(widget)
         buttons.rejected.connect(self.reject)
@@ -122,17 +130,18 @@ class HistoryDialog(QDialog):
 
 
 class Publishing:
-    """`save` says whether it saved. `on_change` is called when the project's files have changed."""
+    """`unsaved` gives each such document's name and how to save it. `on_change` follows a change of files."""
 
     def __init__(
         self,
         window: QWidget,
         open_map: OpenMap,
-        save: Callable[[], bool],
+        unsaved: Callable[[], dict[str, Callable[[], bool]]],
         on_change: Callable[[], None],
         tell: Callable[[str], None],
     ) -> None:
-        self._window, self._map, self._save, self._on_change, self._tell = window, open_map, save, on_change, tell
+        self._window, self._map, self._unsaved = window, open_map, unsaved
+        self._on_change, self._tell = on_change, tell
 
     def actions(self) -> Iterator[Action]:
         yield Action("publish", "Project", "Publish…", self._publish, ("Ctrl+Shift+U",), "publish")
@@ -140,16 +149,21 @@ class Publishing:
         yield Action("export-pack", "Project|", "Export an asset pack…", self._export, icon="package-up")
         yield Action("install-pack", "Project", "Install an asset pack…", self._choose_pack, icon="package-down")
 
+    def _offer_to_save(self, verb: str) -> bool:
+        """Whether to go on."""
+        if not (unsaved := self._unsaved()):
+            return True
+        question = f"There are unsaved changes to {' and '.join(unsaved)}, and only what is saved is {verb}."
+        answer = ask(self._window, question, "Save", "Go on without them", "Cancel")
+        return all(save() for save in unsaved.values()) if answer == "Save" else answer != "Cancel"
+
     def _publish(self) -> None:
         if (project := self._map.project) == Project.personal():
             raise StudioError(
                 "This map is not in a project. Make one with File › New project, and save the map into its maps folder."
             )
-        if self._map.is_unsaved:
-            question = f"{self._map.name} has changes that are not saved, and only what is saved is published."
-            answer = ask(self._window, question, "Save", "Go on without them", "Cancel")
-            if answer == "Cancel" or (answer == "Save" and not self._save()):
-                return
+        if not self._offer_to_save("published"):
+            return
         items = publishable(project)
         usual = [
             row
@@ -181,8 +195,11 @@ class Publishing:
         self._on_change()
 
     def _export(self) -> None:
+        if not self._offer_to_save("packed"):
+            return
         project = self._map.project
         things = [(kind, entry.name) for kind, own in KINDS.items() for entry in own.shelf(project).entries()]
+        things += [(CUE, name) for name in own_cues(load_sounds(sounds_path(project)))]
         if not things:
             raise StudioError("The library is empty. Import or make something first.")
         rows = ask_some(self._window, "What to pack", [f"{name}  ({kind})" for kind, name in things])

@@ -8,12 +8,13 @@ from pathlib import Path
 import msgspec
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QProgressBar, QToolButton
+from PySide6.QtWidgets import QMainWindow, QProgressBar, QStackedWidget, QToolButton
 
 from compiler.background import Background
 from engine.errors import StudioError
 from engine.folders import data_folder
 from library.project.open_map import OpenMap
+from library.project.open_sounds import OpenSounds
 from library.project.packs import PACK_SUFFIX
 from library.ui.actions import Action, ActionSet, finish_typing, reporting
 from library.ui.dialogs import report
@@ -24,10 +25,12 @@ from library.ui.palette import CommandPalette
 from library.ui.panel import Dock, Panel
 from library.ui.text import plain_label, printable
 from map_studio.ui.panel import MapStudio
+from sound_studio.ui.panel import SoundStudio
 from studio.ui.docks import Docks
 from studio.ui.files import Files
 from studio.ui.playtester import WindowPlaytester
 from studio.ui.publishing import Publishing
+from studio.ui.sound_saving import SoundSaving
 from texture_workshop.ui.panel import TextureWorkshop
 
 _MENUS = (
@@ -40,6 +43,7 @@ _MENUS = (
     "Asset",
     "Gameplay",
     "Material",
+    "Sound",
     "Compare",
     "View",
     "Play",
@@ -66,8 +70,15 @@ class StudioWindow(QMainWindow):
         self.studio = MapStudio(self.map, self.background, self.playtester)
         self.files = Files(self, self.map, self.background, self.settings, self._map_opened, self.tell)
         self.workshop = TextureWorkshop(self.map, self.background, self.studio.panes, self.post)
-        self.publishing = Publishing(self, self.map, self.files.save, self._project_changed, self.tell)
-        self.panels: dict[str, Panel] = {panel.title: panel for panel in (self.studio, self.workshop)}
+        self.sounds = OpenSounds(self.map.project, lambda reason: self.post(lambda: self.tell(reason)))
+        self.sound_saving = SoundSaving(self, self.sounds, self.map, self.tell)
+        self.sound_studio = SoundStudio(self.sounds, self.playtester.hear, self.post, self.tell)
+        self.playtester.on_start = self.sound_studio.desk.apply
+        self.publishing = Publishing(self, self.map, self._unsaved, self._project_changed, self.tell)
+        self.panels: dict[str, Panel] = {own.title: own for own in (self.studio, self.workshop, self.sound_studio)}
+        self._centre = QStackedWidget()
+        for widget in (self.studio.panes, self.sound_studio.editor):
+            self._centre.addWidget(widget)
         self.panel: Panel = self.studio
         self.history = HistoryPanel(self.map)
         self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1500, 920)))
@@ -76,7 +87,8 @@ class StudioWindow(QMainWindow):
         self.setAcceptDrops(True)
         layouts = {title: panel.docks() for title, panel in self.panels.items()}
         layouts[self.studio.title].append(Dock("History", self.history, "lower right"))
-        self.docks = Docks(self, self.studio.panes, layouts, self.settings)
+        layouts[self.sound_studio.title].append(Dock("Sound history", HistoryPanel(self.sounds), "bottom"))
+        self.docks = Docks(self, self._centre, layouts, self.settings)
         self.commands = ActionSet(self, _MENUS, self._action_failed)
         self.command_palette = CommandPalette(self, self.commands)
         self._add_actions()
@@ -85,18 +97,20 @@ class StudioWindow(QMainWindow):
         self.studio.panes.hinted.connect(lambda: self.commands.refresh() if self.studio.scene.tool == "clip" else None)
         self.studio.panes.show_count(int(str(self.settings.value("panes", 1))))
         self.studio.panes.told.connect(self.tell)
-        self.studio.view.mode_changed.connect(self._refresh)
+        self.studio.view.walk_asked.connect(lambda: self._centre.setCurrentWidget(self.studio.panes))
+        self.studio.view.mode_changed.connect(self._walk_changed)
         for menu in self.menuBar().actions():
             menu.hovered.connect(self.commands.refresh)
         for listeners in (self.map.listeners, self.studio.scene.listeners, self.background.listeners):
             listeners.append(self._refresh)
+        self.sounds.listeners.append(self._refresh)
         self.show_panel(self.studio.title)
 
     def _add_actions(self) -> None:
-        for actions in (self.files.actions(), self._own_actions(), self.publishing.actions()):
+        for actions in (self.files.actions(self._save), self._own_actions(), self.publishing.actions()):
             self.commands.add(actions)
         self.commands.add(self.studio.camera_actions(), (self.studio.title, self.workshop.title))
-        self.commands.add(self.studio.playtest_actions())
+        self.commands.add([*self.studio.playtest_actions(), self.sound_studio.apply_action()])
         for title, panel in self.panels.items():
             self.commands.add(panel.actions(), (title,))
             panel.offer(self.commands)
@@ -106,17 +120,45 @@ class StudioWindow(QMainWindow):
 
     def show_panel(self, title: str) -> None:
         if title != self.commands.panel:
+            self.studio.view.stop_walking()
             self.panel.set_shown(False)
             self.panel = self.panels[title]
             self.docks.show_panel(title)
             self.commands.show_panel(title)
             self.panel.set_shown(True)
             self._show_separators()
-            self._refresh()
-            self.studio.view.setFocus()
+            self._walk_changed()
+
+    def _walk_changed(self) -> None:
+        """A walk from Sound Studio has the centre until it ends."""
+        desk, walk = self.sound_studio.desk, self.studio.view.walk
+        if walk:
+            walk.sound_through(desk.cues)
+            desk.apply()
+        else:
+            desk.cues.end_loops()
+        shows_map = walk or self.panel is not self.sound_studio
+        self._centre.setCurrentWidget(self.studio.panes if shows_map else self.sound_studio.editor)
+        (self.studio.view if shows_map else self.sound_studio.editor).setFocus()
+        self._refresh()
+
+    @property
+    def _edited(self) -> OpenMap | OpenSounds:
+        """What Save and Undo mean."""
+        return self.sounds if self.panel is self.sound_studio else self.map
+
+    def _unsaved(self) -> dict[str, Callable[[], bool]]:
+        return {
+            **({self.map.name: self.files.save} if self.map.is_unsaved else {}),
+            **({"the sounds": self.sound_saving.save} if self.sounds.is_unsaved else {}),
+        }
+
+    def _save(self) -> None:
+        self.sound_saving.save() if self._edited is self.sounds else self.files.save()
 
     def _project_changed(self) -> None:
         self.files.check_disk()
+        self.sounds.reread()
         self.panel.reread()
 
     def post(self, work: Callable[[], None]) -> None:
@@ -148,9 +190,23 @@ class StudioWindow(QMainWindow):
             report(self, str(error))
 
     def _own_actions(self) -> Iterator[Action]:
-        yield Action("undo", "Edit", "Undo", self.map.undo, ("Ctrl+Z",), "undo", lambda: self.map.history.can_undo)
         yield Action(
-            "redo", "Edit", "Redo", self.map.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), "redo", lambda: self.map.history.can_redo
+            "undo",
+            "Edit",
+            "Undo",
+            lambda: self._edited.undo(),
+            ("Ctrl+Z",),
+            "undo",
+            lambda: self._edited.history.can_undo,
+        )
+        yield Action(
+            "redo",
+            "Edit",
+            "Redo",
+            lambda: self._edited.redo(),
+            ("Ctrl+Shift+Z", "Ctrl+Y"),
+            "redo",
+            lambda: self._edited.history.can_redo,
         )
         yield Action(
             "palette", "View", "Command palette…", self.command_palette.open, ("Ctrl+Shift+P", "Ctrl+P"), "magnify"
@@ -188,7 +244,13 @@ class StudioWindow(QMainWindow):
         bar.toggleViewAction().setVisible(False)
         switches = tuple(f"panel-{number}" for number in range(1, len(self.panels) + 1))
         own = (group for panel in self.panels.values() for group in panel.toolbar)
-        for group in (switches, ("save", "undo", "redo"), *own, ("walk", "playtest", "stop"), ("publish", "palette")):
+        for group in (
+            switches,
+            ("save", "undo", "redo"),
+            *own,
+            ("walk", "playtest", "stop", "apply-sounds"),
+            ("publish", "palette"),
+        ):
             for name in group:
                 bar.addAction(widget := self.commands.widgets[name])
                 if name in (*switches, *_LABELLED) and isinstance(button := bar.widgetForAction(widget), QToolButton):
@@ -214,6 +276,7 @@ class StudioWindow(QMainWindow):
         for widget in (self._activity, self._progress, self._grid):
             self.statusBar().addPermanentWidget(widget)
         self.studio.panes.hinted.connect(hint.setText)
+        self.sound_studio.editor.waveform.hinted.connect(hint.setText)
         for action in self.commands.widgets.values():
             action.triggered.connect(self._refresh)
 
@@ -226,7 +289,10 @@ class StudioWindow(QMainWindow):
     def _refresh(self) -> None:
         if self._closed:
             return
-        self.setWindowTitle(f"{printable(self.map.name)}{' •' if self.map.is_unsaved else ''} — SHADOWFRAG Studio")
+        marks, history = " •" * self.map.is_unsaved + ", sounds •" * self.sounds.is_unsaved, self._edited.history
+        self.setWindowTitle(f"{printable(self.map.name)}{marks} — SHADOWFRAG Studio")
+        step = f": {printable(history.steps[history.position].label).replace('&', '&&')}" * history.can_undo
+        self.commands.widgets["undo"].setText(f"Undo{step}")
         self.commands.refresh()
         working, view = self.background.activity, self.studio.view
         waiting = "Opening the map…" if self.background.is_loading or self.background.preview is None else ""
@@ -267,7 +333,7 @@ class StudioWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.studio.view.stop_walking()
         finish_typing(self)
-        event.setAccepted(self._closed or self.files.may_drop())
+        event.setAccepted(self._closed or (self.files.may_drop() and self.sound_saving.may_drop()))
         if event.isAccepted():
             self.shut_down()
 
@@ -281,6 +347,7 @@ class StudioWindow(QMainWindow):
         self.docks.remember()
         self.settings.sync()
         self.map.close(keep_unsaved=keep_unsaved)
+        self.sounds.close(keep_unsaved=keep_unsaved)
         self.playtester.close()
         self.background.close()
         for panel in self.panels.values():

@@ -86,6 +86,14 @@ def test_a_shadow_falls_away_from_the_sun(renderer, draft):
     assert colour_at(picture, (0, 0, 4.5)) == approx(colour_at(picture, (-4.5, 0, 0)), abs=3)
 
 
+def test_a_cut_out_casts_the_shadow_of_what_is_solid_in_it(renderer):
+    document = document_of(GROUND, box((-1, 4, -1), (1, 5, 1), "leaves"), sun=Sun(yaw=90, elevation=45))
+    for alpha in (255, 0):
+        roles = [plain("ground", 160, 160, 160), image_role("leaves", [[(0, 99, 0, alpha)]], surface="cutout")]
+        picture = draw(renderer, document.with_roles(roles))
+        assert (colour_at(picture, (4.5, 0, 0)).sum() < 0.85 * colour_at(picture, (-4.5, 0, 0)).sum()) == bool(alpha)
+
+
 def test_sky_brushes_show_the_sky_and_let_the_sun_through(renderer):
     roofed = document_of(GROUND, box((-30, 25, -30), (30, 26, 30), "sky")).with_roles([Role("sky", "sky")])
     for camera in (ABOVE, Camera((0, 2, 0), 0, 80)):

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 from pytest import approx
 
+from compiler.publishing import undo_batch
 from engine.errors import StudioError
 from library.documents.materials import Adjustment, Material
 from library.importers.texture_sets import find_sets
@@ -104,7 +105,7 @@ def test_large_checks_shrink_in_linear_light_and_clear_texels_lend_no_colour():
         ("wall_color.png Wall_Normal.PNG wall_roughness.jpg wall_ao.png", {"wall": "colour normal roughness unused"}),
         (
             "Bricks059_1K-JPG_Color.jpg Bricks059_1K-JPG_NormalGL.jpg Bricks059_1K-JPG_NormalDX.jpg",
-            {"Bricks059_1K-JPG": "colour green_down normal"},
+            {"Bricks059": "colour green_down normal"},
         ),
         ("rock_diff_2k.jpg rock_nor_gl_2k.png rock_arm_2k.jpg", {"rock_2k": "colour normal packed"}),
         ("tile.tga tile_norm.tga tile_gloss.tga tile_glow.tga", {"tile": "gloss glow normal plain"}),
@@ -141,6 +142,46 @@ def test_a_folder_is_imported_with_its_originals_and_again_as_new_revisions(tmp_
     assert (wall.colour.data, wall.size, wall.green_down) == ((art / "wall_color.tga").read_bytes(), (2, 1), True)
     assert library.import_images([art / "wall_color.tga"]).entries[0][:2] == ("wall", 2)
     assert library.read(library.materials.get("wall", 1)) == wall
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "maps", "left_out"),
+    [
+        ("albedo.png normal.png roughness.png", "art", "colour normal roughness", ""),
+        ("Door_BaseMap.png Door_Normal.png Door_MaskMap.png", "Door", "colour normal", ""),
+        ("Crate_Base_Color.png Crate_Mixed_AO.png", "Crate", "colour", ""),
+        ("T_COL_VAR1_2K.jpg T_REFL_2K.jpg T_DISP16_2K.tif T_GLOSS_2K.jpg", "T_2K", "colour roughness", ""),
+        ("B7.png B7_1K-JPG_Color.jpg B7_1K-JPG_NormalGL.jpg", "B7", "colour normal", ""),
+        ("dup.png dup.jpg dup.psd", "dup", "colour", "dup.jpg dup.psd"),
+        ("color.png", "color", "colour", ""),
+    ],
+)
+def test_a_set_as_a_tool_or_a_site_names_it_is_one_material(tmp_path, files, name, maps, left_out):
+    library, art = MaterialLibrary(create_project(tmp_path / "p", {})), tmp_path / "art"
+    art.mkdir()
+    for file in files.split():
+        (art / file).write_bytes(encoded(LARGE))
+    (entry,), refusals = library.import_images([art])
+    assert (entry.name, " ".join(library.read(entry).images())) == (name, maps)
+    assert [reason.partition(": ")[0] for reason in refusals] == [str(art / file) for file in left_out.split()]
+
+
+def test_importing_one_map_again_keeps_the_others_and_a_material_can_be_removed_and_brought_back(tmp_path):
+    library = MaterialLibrary(project := create_project(tmp_path / "p", {}))
+    colour, normal, rough = paths = [tmp_path / f"crate_{word}.png" for word in ("color", "normal", "rough")]
+    for path in paths:
+        LARGE.resize((600, 300)).save(path)
+    library.import_images(paths)
+    for path in (rough, colour):
+        LARGE.resize((512, 512)).save(path)
+        library.import_images([path])
+    crate = library.material("crate")
+    assert [image.data for image in crate.images().values()] == [path.read_bytes() for path in (colour, normal, rough)]
+    assert (crate.revision, crate.size, library.materials.names()) == (3, (2, 2), ["crate"])
+    library.materials.remove("crate")
+    assert library.materials.names() == []
+    undo_batch(project, 1)
+    assert library.material("crate") == crate
 
 
 def test_a_cancelled_import_leaves_nothing(tmp_path):

@@ -133,6 +133,11 @@ def test_a_typed_size_keeps_a_brush_on_the_middle():
     ]
 
 
+def test_a_box_drawn_over_the_pivot_of_a_half_turn_is_centred():
+    drawn = edited(symmetric(kind="turn"), edits.add, box((-3.5, 0, -2.5), (2.5, 1, 3.5)))
+    assert boxes(drawn) == [[[-3.5, 0, -3.5], [3.5, 1, 3.5]]]
+
+
 def test_a_brush_drawn_across_the_middle_is_centred_and_one_moved_across_it_is_reported():
     drawn = edited(symmetric(FLOOR, Spawn((0, 0, 9))), edits.add, box((-6, 2, 0), (7, 3, 5)))
     assert boxes(drawn)[1:] == [[[-7, 2, 0], [7, 3, 5]]]

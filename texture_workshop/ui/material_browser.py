@@ -14,7 +14,7 @@ from compiler.portraits import kept_picture
 from library.documents.map import MapDocument
 from library.documents.materials import Role
 from library.importers.texture_sets import dress_from_folder
-from library.project.materials import MaterialLibrary
+from library.project.materials import BUILT_IN, MaterialLibrary
 from library.project.shelves import Entry
 from library.storage.files import digest_of
 from library.textures.images import SUFFIXES
@@ -22,7 +22,7 @@ from library.textures.layers import build_layers, swatch
 from library.textures.stand_ins import material_of
 from library.textures.starter.catalogue import PATTERNS, built_in
 from library.ui.actions import Action, ActionSet, reporting
-from library.ui.dialogs import ask, ask_texts, report
+from library.ui.dialogs import ask, ask_texts, report_left_out
 from library.ui.gallery import Card, Gallery
 from library.ui.pictures import Pictures
 from library.ui.tasks import run_task
@@ -81,6 +81,15 @@ class MaterialBrowser(Gallery):
             "keep-material", "Material", "Save to the library…", self._save, (), "content-save-plus-outline", has_role
         )
 
+        yield Action(
+            "remove-material",
+            "Material",
+            "Remove from the library",
+            self._remove,
+            enabled=lambda: self.current in self._entries,
+            within=self.grid,
+        )
+
     def offer(self, commands: ActionSet) -> None:
         for name in ("import-images", "import-folder", "textures"):
             self.bar.addWidget(commands.button(name))
@@ -120,9 +129,9 @@ class MaterialBrowser(Gallery):
             for name, entry in self._entries.items()
         ]
         taken = {name.casefold() for name in self._entries}
-        for name in (name for name in PATTERNS if name not in taken):  # Drawn whole, so that trying one is instant.
+        for name in PATTERNS:  # Drawn whole, so that trying one is instant.
             painter = partial(self._bench.wardrobe.swatch, Role(name, material=built_in(name)), 2 * _SIDE)
-            cards.append(Card(name, name, painter, f"{PATTERNS[name].family}\nBuilt in"))
+            cards.append(Card(name + BUILT_IN * (name in taken), name, painter, f"{PATTERNS[name].family}\nBuilt in"))
         self.set_cards(cards)
         if role := self._bench.role:
             self.grid.setCurrentIndex(self.index_of(material_of(role).name))
@@ -138,6 +147,11 @@ class MaterialBrowser(Gallery):
 
     def _assign(self, name: str) -> None:
         self._bench.assign(self.library.material(name))
+
+    def _remove(self) -> None:
+        self.library.materials.remove(name := self.current)
+        self.reread()
+        self._tell(f"Removed {name}. Maps keep their own copies, and Project › Project history can bring it back.")
 
     def _choose_images(self) -> None:
         if names := QFileDialog.getOpenFileNames(self, "Import images", "", IMAGES)[0]:
@@ -160,12 +174,7 @@ class MaterialBrowser(Gallery):
             question = f"{len(matches):,} of this map's roles have the name of one of these materials."
             if ask(self, question, "Dress them", "Leave the map as it is") == "Dress them":
                 self._dress_with(matches)
-        self._report(refusals)
-
-    def _report(self, refusals: list[str]) -> None:
-        if refusals:
-            more = [f"…and {len(refusals) - 8:,} more."] * (len(refusals) > 8)
-            report(self.window(), "\n".join(["These were left out:", *refusals[:8], *more]))
+        report_left_out(self.window(), refusals)
 
     def _dress_with(self, matches: dict[str, str]) -> None:
         materials = run_task(
@@ -189,7 +198,7 @@ class MaterialBrowser(Gallery):
             self._map.edit("Dress from a folder", document)
             dressed = sum(bool(role.material and role.material.colour) for role in document.roles)
             self._tell(f"{dressed:,} of {len(document.roles):,} roles have an image.")
-            self._report(refusals)
+            report_left_out(self.window(), refusals)
 
     def _save(self) -> None:
         material = material_of(edits.role_named(self._map.document, self._bench.require_role()))

@@ -6,14 +6,12 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDoubleSpinBox,
     QFileDialog,
     QFormLayout,
-    QHBoxLayout,
     QMenu,
     QScrollArea,
     QSlider,
@@ -28,6 +26,7 @@ from library.importers.texture_sets import read_image
 from library.textures.stand_ins import material_of
 from library.ui.actions import ActionSet, reporting
 from library.ui.colour_button import ColourButton
+from library.ui.fields import NumberBox, row_of
 from library.ui.text import plain_label, printable
 from library.ui.theme import ACCENT, DIM
 from texture_workshop import edits
@@ -54,21 +53,6 @@ _SWITCHES = {"crisp": "Hard texels", "green_down": "Normal map is DirectX's", "g
 _MAP_TITLES = {"colour": "Colour", "normal": "Normal", "roughness": "Rough", "alpha": "Alpha", "glow": "Glow"}
 
 
-def _row(*widgets: QWidget) -> QHBoxLayout:
-    row = QHBoxLayout()
-    row.setSpacing(3)
-    for widget in widgets:
-        row.addWidget(widget)
-    return row
-
-
-def _number(least: float, most: float, step: float, decimals: int) -> QDoubleSpinBox:
-    box = QDoubleSpinBox(decimals=decimals, minimum=least, maximum=most, singleStep=step)
-    box.setKeyboardTracking(False)
-    box.setMinimumWidth(60)
-    return box
-
-
 class MaterialEditor(QScrollArea):
     def __init__(self, bench: Bench) -> None:
         super().__init__(widgetResizable=True)
@@ -77,12 +61,15 @@ class MaterialEditor(QScrollArea):
         self._heading, self.preview = plain_label(), TilingPreview(bench.wardrobe)
         self._heading.setStyleSheet("font-weight: bold")
         self._heading.setMinimumWidth(1)
+        self._heading.setWordWrap(True)
+        self._cropped: object = None
+        self._readings = {name: plain_label() for name in _SLIDERS}
         self.crop, self._reset = QToolButton(), QToolButton()
         self.maps = {kind: QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup) for kind in MAP_KINDS}
-        self.sizes, self.tint = [_number(0.01, 1000, 0.25, 3) for _ in range(2)], ColourButton()
+        self.sizes, self.tint = [NumberBox(0.01, 1000, 0.25, 3) for _ in range(2)], ColourButton()
         self.sliders = {name: QSlider(Qt.Orientation.Horizontal) for name in _SLIDERS}
         self.switches = {name: QCheckBox(title) for name, title in _SWITCHES.items()}
-        self.surface, self.glow = QComboBox(), _number(0, 100, 0.25, 2)
+        self.surface, self.glow = QComboBox(), NumberBox(0, 100, 0.25, 2)
         self._lay_out()
         self._connect()
         bench.listeners.append(self._refresh)
@@ -92,22 +79,23 @@ class MaterialEditor(QScrollArea):
         self.crop.setText("Crop")
         self.crop.setCheckable(True)
         self._reset.setText("Reset")
-        self._reset.setToolTip("Takes back the crop and the adjustments. The images themselves never change.")
+        self._reset.setToolTip("Takes back the tint, the crop and the adjustments. The images themselves never change.")
         self.surface.addItems(list(_SURFACES.values()))
         self.glow.setToolTip("How much light the role gives: its glow map, or else its colour.")
-        self._top, column = _row(self._heading), QVBoxLayout(self._page)
+        self._top, column = row_of(self._heading), QVBoxLayout(self._page)
         self._top.setStretch(0, 1)
         column.addLayout(self._top)
         column.addWidget(self.preview, 100)
-        column.addLayout(_row(*self.maps.values()))
+        column.addLayout(row_of(*self.maps.values()))
         column.addLayout(self._form)
         column.addStretch(1)
         self._form.setVerticalSpacing(4)
-        self._form.addRow("Metres a repeat", _row(*self.sizes))
-        self._form.addRow("Tint", _row(self.tint, self.crop, self._reset))
+        self._form.addRow("Metres a repeat", row_of(*self.sizes))
+        self._form.addRow("Tint", row_of(self.tint, self.crop, self._reset))
         for name, slider in self.sliders.items():
             slider.setRange(*_SLIDERS[name][1:3])
-            self._form.addRow(_SLIDERS[name][0], slider)
+            self._readings[name].setFixedWidth(38)
+            self._form.addRow(_SLIDERS[name][0], row_of(slider, self._readings[name]))
         for switch in self.switches.values():
             self._form.addRow(switch)
         self._form.addRow("The role is", self.surface)
@@ -153,10 +141,20 @@ class MaterialEditor(QScrollArea):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.crop.setChecked(False)
+
+    def _show_readings(self) -> None:
+        for name, reading in self._readings.items():
+            reading.setText(f"{self.sliders[name].value()}{'°' if name == 'hue' else '%'}")
+
     def _refresh(self) -> None:
         if not self.isVisible() or any(slider.isSliderDown() for slider in self.sliders.values()):
             return
         role, material = self._bench.role, self._material
+        if role != self._cropped:
+            self._cropped = role
+            self.crop.setChecked(False)
         self._page.setEnabled(role is not None)
         revision = f", revision {material.revision}" * bool(material.revision)
         self._heading.setText(
@@ -180,6 +178,7 @@ class MaterialEditor(QScrollArea):
             with QSignalBlocker(switch):
                 switch.setChecked(getattr(material, name))
             self._form.setRowVisible(switch, bool(needed))
+        self._show_readings()
         self.tint.show_colour(tuple(from_linear(np.array(material.tint)) / 255))
         self.surface.setCurrentIndex(list(_SURFACES).index(role.surface if role else "opaque"))
 
@@ -203,6 +202,7 @@ class MaterialEditor(QScrollArea):
         role = self._bench.role_name
         restyle = partial(edits.set_material_field, role=role, name=name, value=steps / _SLIDERS[name][3])
         changed = restyle(self._bench.map.document)
+        self._show_readings()
         if self.sliders[name].isSliderDown():
             self._bench.try_on("", restyle)
             self.preview.show_material(material_of(edits.role_named(changed, role)), False)
@@ -220,6 +220,7 @@ class MaterialEditor(QScrollArea):
     def _reset_adjustments(self) -> None:
         role = self._bench.role_name
         whole = edits.crop(self._bench.map.document, role, Adjustment().crop)
+        whole = edits.set_material_field(whole, role, "tint", (1.0, 1.0, 1.0))
         self._bench.commit(
             f"Reset {role}'s adjustments", edits.set_material_field(whole, role, "adjustment", Adjustment())
         )

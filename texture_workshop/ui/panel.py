@@ -71,6 +71,14 @@ class TextureWorkshop:
             "spotlight-beam",
             checked=lambda: bench.lights_up,
         )
+        yield Action(
+            "end-crop",
+            "Material",
+            "Stop cropping",
+            self.editor.crop.click,
+            ("Esc",),
+            enabled=self.editor.crop.isChecked,
+        )
         yield self._mode("wipe", "Compare with a wipe", "C", "compare")
         yield self._mode("halves", "Compare side by side", "V", "view-split-vertical")
         yield Action("keep-as-a", "Compare", "Keep this look as A", self._keep, ("K",), "alpha-a-box-outline")
@@ -104,6 +112,7 @@ class TextureWorkshop:
             widget.offer(commands)
         self.roles.view.addActions([commands.widgets[name] for name in ("light-up", "stand-in", "keep-material")])
         self.bench.listeners.append(commands.refresh)
+        self.editor.crop.toggled.connect(commands.refresh)
 
     def set_shown(self, shown: bool) -> None:
         self.bench.try_on("", None)

@@ -78,7 +78,9 @@ class PresetList(Gallery):
         before = self._map.document
         self._bench.commit(f"Apply {name}", edits.apply_preset(before, self._library.preset(name)))
         changed = sum(old != new for old, new in zip(before.roles, self._map.document.roles))
-        self._tell(f"{name} changed {changed} of {len(before.roles)} roles.")
+        kept = sum(bool(role.material and role.material.colour) for role in self._map.document.roles)
+        reason = f" {kept} have an imported image, which a preset replaces only in a role that it names." * bool(kept)
+        self._tell(f"{name} changed {changed} of {len(before.roles)} roles.{reason}")
 
     def _choose(self) -> str | None:
         names = self._library.preset_names()
@@ -109,7 +111,7 @@ class PresetList(Gallery):
         if not (paths := (project := self._map.project).maps()):
             raise StudioError("this map is not in a project that has maps")
         if not (name := self._choose()) or not (
-            rows := ask_some(self, f"Apply {name} to", [path.stem for path in paths], range(len(paths)))
+            rows := ask_some(self, f"Apply {name} to", [path.stem for path in paths])
         ):
             return
         preset, chosen = self._library.preset(name), [paths[row] for row in rows]
@@ -121,4 +123,11 @@ class PresetList(Gallery):
             self._apply(name)
         elif self._map.path and self._map.changed_on_disk() and any(map(self._is_open, saved)):
             self._map.reload(load_map(self._map.path))
-        self._tell(f"Changed {len(batch.changes) if batch else 0} saved maps. Project › Project history can undo that.")
+        changed = [Path(change.path).stem for change in batch.changes] if batch else []
+        spared = [path.stem for path in saved if path.stem not in changed]
+        notes = [
+            *[f"Saved {', '.join(changed)}: Project › Project history can undo that."] * bool(changed),
+            *[f"{self._map.name} had unsaved changes, so it was changed in the window."] * (len(saved) < len(chosen)),
+            *[f"It changes nothing in {', '.join(spared)}."] * bool(spared),
+        ]
+        self._tell(" ".join(notes))

@@ -2,14 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 #include "frame.glsl"
 #include "light.glsl"
+#include "materials.glsl"
 
-struct Material {
-    vec4 tint_and_layer;
-    vec4 repeats_and_detail;  // Repeats to a world unit, and the layer of detail or -1.
-    vec4 glow_and_layer;
-};
-
-layout(set = 0, binding = 1) readonly buffer Materials { Material materials[]; };
 layout(push_constant) uniform Look { vec4 first_material; };
 
 layout(location = 0) in vec3 position;
@@ -30,7 +24,7 @@ layout(location = 8) flat out vec4 glow_and_layer;
 void main() {
     Material material = materials[uint(first_material.x) + role_and_in_repeats.x];
     vec3 facing = normal.xyz, tint = material.tint_and_layer.rgb;
-    texel = vec3(role_and_in_repeats.y == 1u ? uv : uv * material.repeats_and_detail.xy, material.tint_and_layer.w);
+    texel = texel_of(material, uv, role_and_in_repeats.y);
     ambient = tint * fill_on(facing);
     direct = tint * SUNLIGHT * max(dot(facing, sun_and_texel.xyz), 0.0);
     in_shadow_map = (to_shadow * vec4(position + facing * sun_and_texel.w * 1.6, 1.0)).xyz;

@@ -1,0 +1,1 @@
+"""Sound banks, the mixer, and what fires cues."""

@@ -1,0 +1,1 @@
+"""Sound files, the work done on them, and the starter sounds."""

@@ -1,0 +1,1 @@
+"""Sound Studio's widgets."""
