@@ -6,7 +6,7 @@ import tempfile
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the command does.
 
-from benchmarks import navigation, pipeline, window
+from benchmarks import navigation, pipeline, sounds, window
 from benchmarks.report import HEADER
 from compiler.warm_up import ensure_kernels, load_compiler_kernels
 from engine.kernels import kernel_folder
@@ -16,6 +16,9 @@ GROUPS = (
     window.latency,
     window.large_maps,
     window.workshop,
+    sounds.sound_panel,
+    sounds.sound_import,
+    sounds.mixing,
     pipeline.import_and_compile,
     pipeline.one_edit,
     pipeline.movement,
@@ -36,7 +39,7 @@ def main() -> None:
         for group in GROUPS:
             if sys.argv[1:] and group.__name__ not in sys.argv:
                 continue
-            if group.__module__ == window.__name__ and not os.environ.get("DISPLAY"):
+            if (group.__module__ == window.__name__ or group is sounds.sound_panel) and not os.environ.get("DISPLAY"):
                 print(f"Skipping {group.__name__}: there is no display.", file=sys.stderr)
                 continue
             for row in group():

@@ -1,9 +1,7 @@
 """Start-up and latency through the real window and the command line. These need a display, such as `xvfb-run`'s."""
 
-import os
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -13,10 +11,12 @@ from pathlib import Path
 import numpy as np
 import psutil
 from PIL import Image
-from PySide6.QtCore import QEventLoop, QTimer, SignalInstance
+from PySide6.QtCore import QTimer, SignalInstance
 
+from benchmarks.driving import SFSTUDIO, longest_stall, run_command, until
 from benchmarks.inputs import corpus_map, side_by_side
 from benchmarks.report import Row, seconds
+from compiler.pipeline import Compiler
 from engine.ui.application import application
 from library.documents.objects import Brush
 from library.project.map_files import LoadedMap, create_project, load_map
@@ -25,12 +25,7 @@ from map_studio import edits
 from map_studio.tools.gesture import Pointer
 from map_studio.tools.mouse import Mouse
 from studio.ui.window import StudioWindow
-
-_SFSTUDIO = [sys.executable, "-P", "-m", "studio"]
-
-
-def _run(*arguments: object, **variables: str) -> None:
-    subprocess.run([*_SFSTUDIO, *map(str, arguments)], check=True, capture_output=True, env=os.environ | variables)
+from texture_workshop.edits import assign
 
 
 def _has_window(title: str) -> bool:
@@ -46,7 +41,7 @@ def start_up() -> Iterator[Row]:
     arena, laps = corpus_map("lqdm3"), []
     for _ in range(3):
         start, times = time.perf_counter(), []
-        with subprocess.Popen([*_SFSTUDIO, str(arena)]) as studio:
+        with subprocess.Popen([*SFSTUDIO, str(arena)]) as studio:
             for title in ("SHADOWFRAG Studio", "lqdm3.map"):
                 while not _has_window(title):
                     time.sleep(0.03)
@@ -62,33 +57,15 @@ def start_up() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         yield Row(
             "`sfstudio compile` lqdm3, whole command",
-            seconds(partial(_run, "compile", arena, "--no-cache", "-o", f"{folder}/a.sfpak"), 3),
+            seconds(partial(run_command, "compile", arena, "--no-cache", "-o", f"{folder}/a.sfpak"), 3),
             "s",
         )
         yield Row(
             "compiling the kernels, once",
-            seconds(partial(_run, "info", corpus_map("lqdm13"), SFSTUDIO_KERNELS=folder), 1),
+            seconds(partial(run_command, "info", corpus_map("lqdm13"), SFSTUDIO_KERNELS=folder), 1),
             "s",
             60,
         )
-
-
-def _until(condition: Callable[[], object]) -> None:
-    loop, timer = QEventLoop(), QTimer(interval=1)
-    timer.timeout.connect(lambda: loop.quit() if condition() else None)
-    timer.start()
-    loop.exec()
-
-
-def _longest_stall(work: Callable[[], object], done: Callable[[], object]) -> float:
-    """The longest that the window goes without handling events, from some work until it has all been drawn."""
-    beats, timer = [time.perf_counter()], QTimer(interval=1)
-    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
-    timer.start()
-    work()
-    _until(done)
-    timer.stop()
-    return float(np.diff(beats).max())
 
 
 def large_maps() -> Iterator[Row]:
@@ -106,7 +83,7 @@ def large_maps() -> Iterator[Row]:
     for copies in (1, 10):
         name = f"lq_e1m5 × {copies}"
         open_map.open(LoadedMap(side_by_side(level, copies)))
-        _until(checked)
+        until(checked)
         studio.show_start()
         mouse, pointer = Mouse(studio.workspace), Pointer((studio.view.width() / 2, studio.view.height() * 0.9))
 
@@ -114,7 +91,7 @@ def large_maps() -> Iterator[Row]:
             """The window's own share, the inspector and the outliner included."""
             times = []
             for _ in range(repeats):
-                _until(checked)
+                until(checked)
                 times.append(seconds(lambda: (work(), studio.scene.sketches(), application().processEvents()), 1))
             return 1000 * statistics.median(times)
 
@@ -130,8 +107,8 @@ def large_maps() -> Iterator[Row]:
         yield Row(f"{name}: move it", settled(nudge), "ms", 16)
         yield Row(f"{name}: undo that", settled(open_map.undo), "ms", 16)
         for title, action in (("select all", "select-all"), ("move all", "nudge-up"), ("undo that too", "undo")):
-            _until(checked)
-            stall = _longest_stall(partial(window.commands.run, action), drawn)
+            until(checked)
+            stall = longest_stall(partial(window.commands.run, action), drawn)
             yield Row(f"{name}: {title}, longest stall", 1000 * stall, "ms")
     window.shut_down()
 
@@ -151,26 +128,26 @@ def workshop() -> Iterator[Row]:
         _textures(Path(name), 5, 2048)
         yield Row(
             "import 2,000 textures",
-            seconds(partial(_run, "import", *Path(name).glob("*.jpg"), "--project", project.root), 1),
+            seconds(partial(run_command, "import", *Path(name).glob("*.jpg"), "--project", project.root), 1),
             "s",
         )
         window = StudioWindow()
         window.show()
         window.open(project.root)
         view, panel = window.studio.view, window.workshop
-        _until(lambda: window.map.path and window.background.problems_are_current and view.settled)
+        until(lambda: window.map.path and window.background.problems_are_current and view.settled)
 
         def idle() -> bool:
             return view.settled and not (
                 panel.materials.pictures.is_busy or panel.bench.is_busy or panel.presets.pictures.is_busy
             )
 
-        opening = _longest_stall(partial(window.show_panel, panel.title), idle)
+        opening = longest_stall(partial(window.show_panel, panel.title), idle)
         yield Row("open the workshop on 2,000 textures, longest stall", 1000 * opening, "ms")
         bar, scroller = panel.materials.grid.verticalScrollBar(), QTimer(interval=16)
         scroller.timeout.connect(lambda: bar.setValue(bar.value() + 120))
         bar.setValue(0)
-        scrolling = _longest_stall(scroller.start, lambda: bar.value() == bar.maximum())
+        scrolling = longest_stall(scroller.start, lambda: bar.value() == bar.maximum())
         scroller.stop()
         yield Row("scroll through them, longest stall", 1000 * scrolling, "ms")
 
@@ -178,10 +155,10 @@ def workshop() -> Iterator[Row]:
             times = []
             for own in names:
                 panel.materials.hovered.emit("")
-                _until(idle)
+                until(idle)
                 before, start = view.shown and view.shown.scenery and view.shown.scenery.materials, time.perf_counter()
                 signal.emit(own)
-                _until(lambda: view.shown and view.shown.scenery and view.shown.scenery.materials != before)  # noqa: B023
+                until(lambda: view.shown and view.shown.scenery and view.shown.scenery.materials != before)  # noqa: B023
                 times.append(time.perf_counter() - start)
             return 1000 * statistics.median(times)
 
@@ -192,6 +169,14 @@ def workshop() -> Iterator[Row]:
         for own in built_in:
             window.background.wardrobe.colour_of(panel.materials.library.material(own))  # As its thumbnail does.
         frame = "includes lavapipe's frame"
+        names, compiler = iter(built_in), Compiler()
+        compiler.preview(window.map.document)
+
+        def reskin() -> None:
+            material = panel.materials.library.material(next(names))
+            compiler.preview(assign(window.map.document, {panel.bench.role_name: material}))
+
+        yield Row("reskin to drawable, lqdm3, with nothing cached", 1000 * seconds(reskin), "ms", 50)
         yield Row(
             "hover a material to pixels, lqdm3", until_shown(panel.materials.hovered, built_in), "ms", 50, note=frame
         )
@@ -209,7 +194,7 @@ def latency() -> Iterator[Row]:
     view, background = window.studio.view, window.background
 
     def settle() -> None:
-        _until(
+        until(
             lambda: (
                 not background.is_loading
                 and background.problems_are_current
@@ -224,7 +209,7 @@ def latency() -> Iterator[Row]:
         times = []
         for _ in range(repeats):
             settle()
-            times.append(seconds(lambda: (begin(), _until(done)), 1))  # type: ignore[func-returns-value]
+            times.append(seconds(lambda: (begin(), until(done)), 1))  # type: ignore[func-returns-value]
             end()
         return statistics.median(times)
 

@@ -1,5 +1,6 @@
 """A take as the 16-bit clip that the game plays."""
 
+import functools
 import io
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from library.sounds.signals import butterworth, filtered, peak_of, segment_of
 _FULL_SCALE = 32768
 _CEILING = 32765 / _FULL_SCALE
 """Leaves room for dither."""
-_PIECE = 1 << 20
+_PIECE = 1 << 18
 
 
 class Rendered(NamedTuple):
@@ -75,14 +76,19 @@ def _join(samples: Array, first: int, end: int, blend: int) -> None:
     samples[end - count : end] += (lead - samples[end - count : end]) * rising
 
 
+@functools.cache
+def _dither() -> Array:
+    """Triangular. It repeats every few seconds, which at a bit's level cannot be heard."""
+    return np.asarray(np.random.default_rng(0).triangular(-1, 0, 1, _PIECE), np.float32)
+
+
 def _quantised(samples: Array) -> bytes:
-    """With triangular dither, unless it is 16-bit already. Digital silence stays silent."""
-    pieces, random = [], np.random.default_rng(len(samples))
+    """With dither, unless it is 16-bit already. Digital silence stays silent."""
+    pieces = []
     for first in range(0, len(samples), _PIECE):
         scaled = samples[first : first + _PIECE] * np.float32(_FULL_SCALE)
         if not np.array_equal(np.rint(scaled), scaled):
-            noise = random.random(len(scaled), np.float32) - random.random(len(scaled), np.float32)
-            scaled += noise * (np.abs(scaled) > 0.01)
+            scaled += _dither()[: len(scaled)] * (np.abs(scaled) > 0.01)
         pieces.append(np.rint(scaled).clip(-_FULL_SCALE, _FULL_SCALE - 1).astype("<i2").tobytes())
     return b"".join(pieces)
 

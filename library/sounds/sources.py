@@ -1,7 +1,8 @@
 """The originals that takes are made from."""
 
+import os
 import threading
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -20,7 +21,7 @@ from library.storage.files import read_file, write_files
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
 _KEPT_BYTES = 200 << 20
-_AT_ONCE = 16
+_AT_ONCE = 8
 
 
 def read_sounds(
@@ -38,11 +39,13 @@ def read_sounds(
         except StudioError as error:
             return file_error(path, error)
 
-    with ThreadPoolExecutor() as pool:
-        for first in range(0, len(paths), _AT_ONCE):
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        ahead = deque(pool.submit(attempt, path) for path in paths[:_AT_ONCE])
+        for done in range(len(paths)):
             if progress:
-                progress("Reading sounds", first, len(paths))
-            yield from pool.map(attempt, paths[first : first + _AT_ONCE])
+                progress("Reading sounds", done, len(paths))
+            yield ahead.popleft().result()
+            ahead.extend(pool.submit(attempt, path) for path in paths[done + _AT_ONCE : done + _AT_ONCE + 1])
 
 
 def take_of(path: Path, digest: str, source: Source) -> Take:

@@ -109,7 +109,8 @@ def test_the_layout_is_remembered(mapper):
     mapper.window.commands.run("dock-history")
     mapper.quit()
     mapper.start()
-    assert {title for title, dock in mapper.window.docks.docks.items() if dock.isClosed()} == {"History"}
+    opened = {title for title, dock in mapper.window.docks.docks.items() if not dock.isClosed()}
+    assert opened == {dock.title for dock in mapper.window.studio.docks()}
     mapper.window.commands.run("reset-layout")
     assert not mapper.window.docks.docks["History"].isClosed()
 

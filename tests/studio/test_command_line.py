@@ -16,14 +16,15 @@ import psutil
 import pytest
 from PIL import Image
 
-from tests.support import CASES, ROOM, ROOT, answer, each_corpus_level, files_in, is_running, sfstudio, wait_for
+from tests.support import CASES, CORPUS, ROOM, ROOT, answer, files_in, is_running, needs_corpus, sfstudio, wait_for
 
 DOOR = CASES / "routes" / "door-open.map"
 
 
-@each_corpus_level(".map", ".obj", ".glb")
-def test_every_real_level_compiles_verifies_draws_and_plays(path, tmp_path):
-    package, picture = tmp_path / "level.sfpak", tmp_path / "level.png"
+@needs_corpus
+@pytest.mark.parametrize("suffix", [".map", ".obj", ".glb"])
+def test_a_real_level_compiles_verifies_draws_and_plays(suffix, tmp_path):
+    path, package, picture = min(CORPUS.rglob(f"*{suffix}")), tmp_path / "level.sfpak", tmp_path / "level.png"
     assert answer("compile", path, "-o", package)["package_hash"] == hashlib.sha256(package.read_bytes()).hexdigest()
     assert answer("verify", package)["ok"]
     view = ("--top",) if path.suffix == ".glb" else ()

@@ -38,10 +38,10 @@ from library.importers.quake.convert import read_quake_map, treatment_of
 from library.importers.quake.entities import ORIGIN_HEIGHT, OWN_CLASSES, Fields
 from library.importers.quake.space import UNITS, to_quake
 from library.importers.quake.textures import meaning_of
+from library.textures.stand_ins import material_of
 
 Pairs = list[tuple[str, str]]
 
-_USUAL_TEXTURE_SIZE = (64 / UNITS, 64 / UNITS)
 _TRIGGERS: dict[type, str] = {
     Kill: "trigger_hurt",
     Launch: "trigger_push",
@@ -137,9 +137,7 @@ def _with_instances_opened(document: MapDocument) -> MapDocument:
 class _Writer:
     def __init__(self, document: MapDocument, retargeted: set[int]) -> None:
         self._document, self._retargeted = document, retargeted
-        self._sizes = {
-            role.name: role.material.size if role.material else _USUAL_TEXTURE_SIZE for role in document.roles
-        }
+        self._sizes = {role.name: material_of(role).size for role in document.roles}
         self._groups = {key: Fields(group.keys) for key, group in document.of_kind(Group)}
         self._editor_ids: dict[int, str] = {}
         spare = 1 + max((int(fields.number("_tb_id")) for fields in self._groups.values()), default=0)

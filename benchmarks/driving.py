@@ -1,0 +1,34 @@
+"""Runs the command, and waits on the window."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QTimer
+
+SFSTUDIO = [sys.executable, "-P", "-m", "studio"]
+
+
+def run_command(*arguments: object, **variables: str) -> None:
+    subprocess.run([*SFSTUDIO, *map(str, arguments)], check=True, capture_output=True, env=os.environ | variables)
+
+
+def until(condition: Callable[[], object]) -> None:
+    loop, timer = QEventLoop(), QTimer(interval=1)
+    timer.timeout.connect(lambda: loop.quit() if condition() else None)
+    timer.start()
+    loop.exec()
+
+
+def longest_stall(work: Callable[[], object], done: Callable[[], object]) -> float:
+    """The longest that the window goes without handling events, from some work until it has all been drawn."""
+    beats, timer = [time.perf_counter()], QTimer(interval=1)
+    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+    timer.start()
+    work()
+    until(done)
+    timer.stop()
+    return float(np.diff(beats).max())
