@@ -37,8 +37,8 @@ for path in map(pathlib.Path, sys.argv[2:]):
 """
 
 
-def _quietly(*command: object) -> None:
-    subprocess.run(list(map(str, command)), check=True, capture_output=True, stdin=subprocess.DEVNULL)
+def _quietly(*command: object) -> object:
+    return subprocess.run(list(map(str, command)), check=True, capture_output=True, stdin=subprocess.DEVNULL)
 
 
 def _noise(seed: int, frames: int) -> bytes:
@@ -127,7 +127,8 @@ def sound_panel() -> Iterator[Row]:
                 until(lambda: playtest.bank is not old and desk.cues.bank is playtest.bank)
 
             window.playtester.start()
-            assert (playtest := window.playtester.current)
+            playtest = window.playtester.current
+            assert playtest
             until(lambda: playtest.bank is desk.cues.bank and playtest.bank.cues)
             taken = seconds(partial(swap, playtest))
             window.playtester.close()
