@@ -17,6 +17,7 @@ from compiler.atlas import Wardrobe
 from compiler.cache import StageCache
 from compiler.layout import Layout, Square
 from compiler.markers import markers_of, zones_of
+from compiler.navigation.proving import Prover
 from compiler.navigation.stages import FAR, WalkChunk, build_walk_chunk, join_walk_chunks, walk_margin
 from compiler.surfaces import SurfaceChunk, build_surface_chunk, parts_that_matter
 from engine.arrays import Array, Vec
@@ -183,6 +184,11 @@ class Compiler:
                 self._graph = keys, join_walk_chunks(chunks, world, profile)
         self._graphed = layout.parts, profile
         return self._graph[1]
+
+    def prover(self, document: MapDocument) -> Prover:
+        return Prover(
+            self.graph(document), self.layout(document).world, document.settings.profile, self._threads, self._progress
+        )
 
     def level(self, document: MapDocument) -> Level:
         preview, graph, settings = self.preview(document), self.graph(document), document.settings

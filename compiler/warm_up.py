@@ -48,6 +48,7 @@ def load_drawing_kernels() -> None:
 def load_compiler_kernels() -> None:
     """So that what is timed afterwards is the work alone."""
     _load_queries(Compiler(threads=1), _sample())
+    Compiler(threads=1).prover(_sample()).flights()
 
 
 def _load_queries(compiler: Compiler, sample: MapDocument) -> None:

@@ -1,14 +1,19 @@
 """What a check is given, and what it reports."""
 
 import functools
+import math
 from dataclasses import dataclass
 from typing import Literal
 
 import msgspec
+import numpy as np
 
-from engine.arrays import Vec, as_vec
+from compiler.navigation.proving import Prover
+from engine.arrays import Array, Vec, as_vec
 from engine.movement.controller import Controller
+from engine.navigation.flights import with_flights
 from engine.navigation.graph import Graph, locate_cell
+from engine.navigation.regions import leading_to, reached_from
 from engine.navigation.routes import snap_reach
 from library.documents.map import MapDocument
 from library.documents.objects import Spawn
@@ -29,6 +34,35 @@ class Subject:
     document: MapDocument
     controller: Controller
     graph: Graph
+    """On foot."""
+    prover: Prover
+    mode: str | None = None
+
+    @functools.cached_property
+    def full_graph(self) -> Graph:
+        """With every move. It takes seconds, so it is asked for only where walking has left a question."""
+        return with_flights(self.graph, self.prover.flights())
+
+    def ways_out(self, cells: Array, goals: Array, effort: float = math.inf) -> Graph:
+        """The graph with the flights from a mask's cells, and from where those lead, until they lead to a goal.
+
+        It stops short of trying more take-offs than `effort`.
+        """
+        graph, tried = self.graph, np.zeros(len(cells), bool)
+        while True:
+            is_out = leading_to(graph, goals)
+            if not (untried := reached_from(graph, np.flatnonzero(cells & ~is_out)) & ~tried).any():
+                return graph
+            if self.prover.effort_for(tried | untried) > effort:
+                return graph
+            graph, tried = with_flights(graph, self.prover.flights(cells=untried)), tried | untried
+
+    def cell_under(self, place: Vec) -> int:
+        """Where feet that were put there come to rest or, in a solid, the nearest. -1 if there is none."""
+        landing = self.controller.stand(place, self.controller.profile.hull_height * 2)
+        return locate_cell(
+            self.graph.floors, as_vec(landing[0] if landing else place), as_vec(snap_reach(self.controller.profile))
+        )
 
     @functools.cached_property
     def spawns(self) -> dict[int, Spawn]:

@@ -1,7 +1,7 @@
 """Spawns must be joined to the largest group of spawns that can walk to each other.
 
-The graph knows only walking. So a spawn that is cut off is an error only when no open line joins its area to
-any other spawn's, which a leap or a warp would need.
+Flights are sampled. So a spawn from which none leads to the others is an error only when no open line joins its area
+to theirs either.
 """
 
 from collections.abc import Iterator
@@ -11,11 +11,12 @@ from scipy.spatial import KDTree
 
 from compiler.checks.problem import Problem, Severity, Subject, place_name
 from engine.arrays import Array
-from engine.navigation.regions import cell_centres, reach_between, reached_from
+from engine.navigation.regions import cell_centres, leading_to, reach_between, reached_from
 
 _SAMPLES = 2000
 _NEIGHBOUR_RANKS = (1, 2, 4, 8, 16, 32, 64, 128)
 _MOST_LINES = 3000
+_MOST_TAKE_OFFS = 600
 _HEIGHTS = (0.9, 2.5, 6.0)
 """Of the lines that are tried, in hull heights."""
 
@@ -48,11 +49,15 @@ def check(subject: Subject) -> Iterator[Problem]:
     mutual = reaches & reaches.T
     main = int(np.lexsort((-reaches.sum(axis=0), -mutual.sum(axis=1)))[0])
     open_line: dict[int, bool] = {}
+    stranded, home = reached_from(subject.graph, cells[~reaches[:, main]]), cells[main : main + 1]
+    can_leave = leading_to(subject.ways_out(stranded, home, _MOST_TAKE_OFFS), home)[cells]
     for index, key in enumerate(cell_of):
         if mutual[main, index]:
             continue
         if reaches[index, main]:
             yield problem(key, "note", "can be left on foot, but not reached on foot from the other spawns.")
+        elif can_leave[index]:
+            yield problem(key, "note", "has no way on foot to the other spawns, and needs a leap or an ability.")
         elif reaches[main, index]:
             yield problem(key, "warning", "has no way on foot to the other spawns.")
         else:

@@ -32,7 +32,7 @@ _CREEP = FULL_TILT // 4
 _LONGEST_APPROACH = STEPS_PER_SECOND // 2
 _LONGEST_FLIGHT = 120 * STEPS_PER_SECOND
 _LONGEST_SLIDE = 6 * STEPS_PER_SECOND
-_LANDING_REACH = (0.1, 0.7, 0.1)
+LANDING_REACH = (0.1, 0.7, 0.1)
 _STEERING_TRIES = 8
 _STEERED_SIDES = 4
 _SHORT_THROW = 4.0
@@ -41,7 +41,7 @@ _PAD, _RING, _TELEPORT = Event.PAD.value, Event.RING.value, Event.TELEPORT.value
 _NOWHERE, _LANDED, _UNSURE, _LEFT_CHUNK, _FELL_BACK = range(5)
 
 
-class _Trial(NamedTuple):
+class Trial(NamedTuple):
     state: Array
     blank: Array
     command: Array
@@ -50,10 +50,15 @@ class _Trial(NamedTuple):
     steered: Array
 
 
-def ledge_tries(ledges: Array) -> Array:
+def new_trial(world: World) -> Trial:
+    states = np.zeros(1, STATE), np.zeros(1, STATE)
+    return Trial(*states, np.zeros(1, COMMAND), np.zeros(1, np.int64), np.zeros(len(world.effects) + 1, np.int64))
+
+
+def ledge_tries(ledges: Array, spacing: float = _SPACING) -> Array:
     """Ledges cut into equal pieces, each to be tried at its middle."""
     spans = ledges["end"] - ledges["start"]
-    counts = np.ceil(np.linalg.norm(spans, axis=1) / _SPACING).astype(np.int64)
+    counts = np.ceil(np.linalg.norm(spans, axis=1) / spacing).astype(np.int64)
     tries, pieces = np.repeat(ledges, counts), np.repeat(spans / counts[:, None], counts, axis=0)
     tries["start"] += pieces * ranges(np.zeros_like(counts), counts)[:, None]
     tries["end"] = tries["start"] + pieces
@@ -64,13 +69,7 @@ def follow_ledges(
     tries: Array, floors: Floors, world: World, low: Vec, high: Vec, profile: Record, near: Nearby
 ) -> tuple[Array, Array]:
     """The links that tries lead to, and the tries that need more of the world than lies between `low` and `high`."""
-    trial = _Trial(
-        np.zeros(1, STATE),
-        np.zeros(1, STATE),
-        np.zeros(1, COMMAND),
-        np.zeros(1, np.int64),
-        np.zeros(len(world.effects) + 1, np.int64),
-    )
+    trial = new_trial(world)
 
     def follow(chosen: Array) -> tuple[Array, Array]:
         links, undecided = (
@@ -121,7 +120,7 @@ def _look_over(world: World, edge: Vec, outward: Vec, profile: Record, near: Nea
 
 
 @helper
-def _stand_at(world: World, edge: Vec, outward: Vec, profile: Record, near: Nearby, trial: _Trial) -> bool:
+def stand_at(world: World, edge: Vec, outward: Vec, profile: Record, near: Nearby, trial: Trial) -> bool:
     """Puts the trial's player just inside an edge. A smooth cell may lie a little under the true floor."""
     above = along(along(edge, outward, -2 * SKIN), UP, profile.step_height)
     gather_around(world, above, along(above, DOWN, 2 * profile.step_height), (0.01, 0.01, 0.01), profile, near)
@@ -138,7 +137,7 @@ def _stand_at(world: World, edge: Vec, outward: Vec, profile: Record, near: Near
 
 @helper
 def _play(
-    world: World, outward: Vec, steer: int, low: Vec, high: Vec, profile: Record, near: Nearby, trial: _Trial
+    world: World, outward: Vec, steer: int, low: Vec, high: Vec, profile: Record, near: Nearby, trial: Trial
 ) -> tuple[int, int, float]:
     """Creeps off the edge, and then lets go, or after a pad holds the direction `steer` if it is not negative.
 
@@ -174,7 +173,7 @@ def _play(
 
 
 @helper
-def _wants_steering(outcome: int, kind: int, distance: float, trial: _Trial) -> bool:
+def _wants_steering(outcome: int, kind: int, distance: float, trial: Trial) -> bool:
     """A pad that throws straight up expects the player to steer off it. A few of its many sides are enough to try."""
     if kind != PAD or (outcome == _LANDED and distance > _SHORT_THROW):
         return False
@@ -192,7 +191,7 @@ def _follow(
     high: Vec,
     profile: Record,
     near: Nearby,
-    trial: _Trial,
+    trial: Trial,
     links: Array,
     undecided: Array,
 ) -> int:
@@ -203,13 +202,13 @@ def _follow(
         look, landing = _look_over(world, edge, outward, profile, near)
         outcome, kind, seconds = look, DROP, math.sqrt(2 * max(edge[1] - landing[1], 0.0) / profile.gravity)
         for steer in range(-1, _STEERING_TRIES):
-            if look == _UNSURE and _stand_at(world, edge, outward, profile, near, trial):
+            if look == _UNSURE and stand_at(world, edge, outward, profile, near, trial):
                 outcome, kind, seconds = _play(world, outward, steer, low, high, profile, near, trial)
                 landing = read(trial.state[0].position)
             if outcome == _LANDED and not boxes_touch(landing, landing, low, high):
                 outcome = _LEFT_CHUNK
             undecided[index] = outcome == _LEFT_CHUNK
-            target = locate(floors, landing, _LANDING_REACH)[0] if outcome == _LANDED else -1
+            target = locate(floors, landing, LANDING_REACH)[0] if outcome == _LANDED else -1
             if target >= 0 and target != source:
                 count = write_link(links, count, source, target, edge, landing)
                 links[count - 1].kind, links[count - 1].seconds = kind, seconds

@@ -1,4 +1,4 @@
-"""Routes on foot: a search, pulled straight, measured and timed."""
+"""Routes: a search, pulled straight, measured and timed."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,9 @@ from engine.arrays import Array, Vec
 from engine.geometry.vectors import add, along, cross, flat_length, length, load, row, scale, set_row, sub
 from engine.kernels import helper, kernel
 from engine.movement.profile import Profile
-from engine.navigation.graph import LINK_NAMES, TELEPORT, WALK, Graph, locate
+from engine.movement.state import CHI, WARP
+from engine.navigation.flights import KINDS, MOVES, cooldowns_of
+from engine.navigation.graph import TELEPORT, WALK, Graph, locate
 from engine.navigation.search import Search, crossing, find_corridor, new_search
 
 _ELBOW_ROOM = 0.15
@@ -22,8 +24,13 @@ class Route:
     length: float
     """World units along the ground. A flight counts as the straight line, and a teleport as nothing."""
     seconds: float
+    """With any wait for a cooldown."""
     uses: tuple[str, ...]
     """The kinds of link on the way."""
+
+    @property
+    def moves(self) -> list[str]:
+        return [move for move in MOVES if any(move in KINDS[kind].moves for kind in self.uses)]
 
 
 def snap_reach(profile: Profile) -> Vec:
@@ -33,14 +40,14 @@ def snap_reach(profile: Profile) -> Vec:
 
 class Router:
     def __init__(self, graph: Graph, profile: Profile) -> None:
-        self._graph, self._profile, self._search = graph, profile, new_search(graph)
+        self._graph, self._profile, self._search = graph, profile, new_search(graph, cooldowns_of(profile))
         self._corridor = np.empty(len(graph.floors.cells), np.int64)
         self._points = np.empty((2 * len(graph.floors.cells) + 2, 3))
 
     def routes(self, queries: Array) -> list[Route]:
         """One route for each row of (x, y, z, x, y, z)."""
         return [
-            Route(points > 0, distance, seconds, tuple(name for bit, name in enumerate(LINK_NAMES) if kinds >> bit & 1))
+            Route(points > 0, distance, seconds, tuple(name for bit, name in enumerate(KINDS) if kinds >> bit & 1))
             for points, kinds, distance, seconds in self._answer(queries).tolist()
         ]
 
@@ -116,7 +123,7 @@ def _answer_all(
             begin -= 1
             corridor[begin] = search.visits[cell].link
             cell = graph.links[corridor[begin]].source
-        answer = answers[query]
+        answer, chi_ready, warp_ready = answers[query], 0.0, 0.0
         answer.kinds, answer.points = 1 << WALK, 1
         set_row(points, 0, start)
         for index in range(begin, len(corridor) + 1):
@@ -135,6 +142,12 @@ def _answer_all(
                 set_row(points, answer.points, load(flight.end))
                 answer.points += 1
                 answer.kinds |= 1 << flight.kind
+                button, cooldown = search.cooldowns[flight.kind, 0], search.cooldowns[flight.kind, 1]
+                answer.seconds = max(
+                    answer.seconds, chi_ready if button == CHI else warp_ready if button == WARP else 0.0
+                )
+                chi_ready = answer.seconds + cooldown if button == CHI else chi_ready
+                warp_ready = answer.seconds + cooldown if button == WARP else warp_ready
                 answer.seconds += flight.seconds
                 answer.length += 0.0 if flight.kind == TELEPORT else length(sub(load(flight.end), stop))
             begin = index + 1

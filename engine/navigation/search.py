@@ -21,12 +21,14 @@ class Search(NamedTuple):
     serial: Array
     shortcuts: Array
     """The links that outrun a runner."""
+    cooldowns: Array
+    """Each is added to its link's cost, so that an ability is used only where it would be worth waiting for."""
 
 
-def new_search(graph: Graph) -> Search:
+def new_search(graph: Graph, cooldowns: Array) -> Search:
     shortcuts = np.flatnonzero(graph.links["kind"] > DROP)
     visits, heap = np.zeros(len(graph.floors.cells), _VISIT), np.empty(len(graph.links) + 1, _OPEN)
-    return Search(visits, heap, np.zeros(1, np.int32), shortcuts)
+    return Search(visits, heap, np.zeros(1, np.int32), shortcuts, cooldowns)
 
 
 @inline
@@ -95,7 +97,8 @@ def find_corridor(graph: Graph, search: Search, first: int, start: Vec, last: in
                 cost = spent + flat_length(sub(arrival, entry))
             else:
                 arrival = load(link.end)
-                cost = spent + flat_length(sub(load(link.start), entry)) + link.seconds * run_speed
+                seconds = link.seconds + search.cooldowns[link.kind, 1]
+                cost = spent + flat_length(sub(load(link.start), entry)) + seconds * run_speed
             left = min(flat_length(sub(goal, arrival)), after_shortcut)
             if visit.search == serial:
                 known = visit.cost + min(flat_length(sub(goal, load(visit.entry))), after_shortcut)

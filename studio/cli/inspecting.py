@@ -1,5 +1,6 @@
 """`doctor`, `info`, `validate` and `route`."""
 
+import os
 import time
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,16 +12,12 @@ from studio.cli.options import (
     Json,
     Map,
     MapOrPackage,
-    Mode,
     NoCache,
     Threads,
     finish,
     parse_numbers,
     parse_place,
-    require_mode,
 )
-
-_MOVES = ("walk", "leap", "air-step", "chi", "warp", "all")
 
 
 def doctor(as_json: Json = False) -> None:
@@ -68,16 +65,24 @@ def info(path: MapOrPackage, threads: Threads = None, no_cache: NoCache = False,
 
 
 def validate(
-    path: Map, mode: Mode = "ffa", threads: Threads = None, no_cache: NoCache = False, as_json: Json = False
+    path: Map,
+    mode: Annotated[
+        str | None, typer.Option(help="Check for ffa, duel, ctf, demolition, scroll or shogun too.")
+    ] = None,
+    threads: Threads = None,
+    no_cache: NoCache = False,
+    as_json: Json = False,
 ) -> None:
     """Run every check. Exits with 1 if there are errors."""
     import msgspec
 
     from compiler.checks.all import find_problems
+    from compiler.checks.mode_incomplete import MODES
     from studio.cli.loading import compiler_for, document_at
 
-    require_mode(mode)
-    problems = find_problems(compiler_for(path, threads, no_cache), document_at(path))
+    if mode not in (None, *MODES):
+        raise StudioError(f"--mode {mode}: expected one of {', '.join(MODES)}")
+    problems = find_problems(compiler_for(path, threads, no_cache), document_at(path), mode)
     lines = [f"{problem.severity}: {problem.message} [{problem.code}]" for problem in problems]
     finish({"problems": msgspec.to_builtins(problems)}, as_json, lines or ["No problems found."])
     if any(problem.severity == "error" for problem in problems):
@@ -104,7 +109,7 @@ def route(
     moves: Annotated[
         str,
         typer.Option(
-            metavar="LIST", help="Only `walk` is searched so far. It includes drops, pads, rings and teleporters."
+            metavar="LIST", help="From walk, leap, air-step, chi and warp. Walking includes drops and traversal aids."
         ),
     ] = "all",
     threads: Threads = None,
@@ -114,14 +119,16 @@ def route(
     """Find routes between places."""
     import numpy as np
 
+    from compiler.navigation.proving import Prover
     from compiler.warm_up import load_compiler_kernels
+    from engine.navigation.flights import MOVES, with_flights
     from engine.navigation.routes import Router
     from engine.package.level import Level
     from studio.cli.loading import compiler_for, document_at, is_package, package_at
 
     wanted = {move.strip() for move in moves.split(",")}
-    for move in sorted(wanted.difference(_MOVES)):
-        raise StudioError(f"--moves: {move!r} is not one of {', '.join(_MOVES)}")
+    for move in sorted(wanted.difference(MOVES, ["all"])):
+        raise StudioError(f"--moves: {move!r} is not one of {', '.join(MOVES)} or all")
     if queries is not None and start is None and goal is None:
         ends = _read_queries(queries)
     elif queries is None and start is not None and goal is not None:
@@ -133,21 +140,22 @@ def route(
     compiler = compiler_for(path, threads, no_cache)
     load_compiler_kernels()
     began = time.perf_counter()
-    router = (
-        Router(source.graph, source.profile)
-        if isinstance(source, Level)
-        else Router(compiler.graph(source), source.settings.profile)
-    )
+    if isinstance(source, Level):
+        profile, prover = (
+            source.profile,
+            Prover(source.graph, source.world, source.profile, threads or os.cpu_count() or 1),
+        )
+    else:
+        profile, prover = source.settings.profile, compiler.prover(source)
+    flights = prover.flights(MOVES if "all" in wanted else wanted)
+    router = Router(with_flights(prover.graph, flights) if len(flights) else prover.graph, profile)
     built = time.perf_counter()
     routes = router.routes(np.array(ends))
     answered = time.perf_counter()
-    if wanted != {"walk"} and not all(found.reachable for found in routes):
-        cause = "a query has no route on foot, and other moves cannot be searched yet"
-        raise StudioError(f"--moves {moves}: {cause}. Pass --moves walk")
     answers: list[dict[str, Any]] = [
         {
             "reachable": True,
-            "moves": ["walk"],
+            "moves": found.moves,
             "length": round(found.length, 3),
             "seconds": round(found.seconds, 3),
             "links": found.uses,
@@ -159,7 +167,7 @@ def route(
     lines = (
         f"{found.length:.1f} m in {found.seconds:.2f} s ({', '.join(found.uses)})"
         if found.reachable
-        else "no route on foot"
+        else "no route was found"
         for found in routes
     )
     finish({"routes": answers, "build_seconds": built - began, "query_seconds": answered - built}, as_json, lines)

@@ -7,15 +7,31 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from compiler.checks.all import find_problems
+from compiler.navigation.proving import Prover
 from compiler.pipeline import Compiler
 from engine.movement.controller import Controller
 from engine.movement.profile import Profile
 from engine.movement.state import GROUNDED, QUANTA, position_of
+from engine.navigation.flights import MOVES, commands_of, start_of, with_flights
 from engine.navigation.graph import WALK, locate_cell
 from engine.navigation.regions import cell_centres
 from engine.navigation.routes import Router
-from library.documents.objects import Brush, Kill, Launch, Rings, Spawn, Teleport
+from library.documents.objects import (
+    BombSite,
+    Brush,
+    Camp,
+    Flag,
+    Kill,
+    Launch,
+    Outpost,
+    Rings,
+    Scroll,
+    Settlement,
+    Spawn,
+    Teleport,
+)
 from library.project.map_files import load_map
+from map_studio import edits
 from map_studio.edits import box
 from tests.support import (
     CASES,
@@ -35,16 +51,14 @@ shifts = st.tuples(*[st.floats(-3000, 3000)] * 3)
 GROUND = box((-20, -1, -20), (20, 0, 20))
 
 
-def router_of(document):
-    return Router(Compiler().graph(document), document.settings.profile)
+def route(document, start, goal, moves=("walk",)):
+    prover = Compiler().prover(document)
+    router = Router(with_flights(prover.graph, prover.flights(moves), moves), document.settings.profile)
+    return router.routes(np.array([*start, *goal]))[0]
 
 
-def route(document, start, goal):
-    return router_of(document).routes(np.array([*start, *goal]))[0]
-
-
-def codes(document):
-    return [(problem.code, problem.severity) for problem in find_problems(Compiler(), document)]
+def codes(document, mode=None):
+    return [(problem.code, problem.severity) for problem in find_problems(Compiler(), document, mode)]
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -55,7 +69,9 @@ def test_route_cases_hold_when_turned_and_shifted(name, yaw, shift, mesh):
     brushes = [turned(brush, yaw, shift) for _, brush in load_map(CASES / "routes" / name).document.of_kind(Brush)]
     document = document_of(*([as_triangles(*brushes)] if mesh else brushes))
     ends = [rotation(yaw) @ case[end] + shift for end in ("from", "to")]
-    assert route(document, *ends).reachable == case["reachable"].get("walk", False)
+    for names, expected in case["reachable"].items():
+        found = route(document, *ends, moves := MOVES if names == "all" else names.split(","))
+        assert found.reachable == expected and set(found.moves) <= set(moves)
 
 
 @given(st.floats(0, 360), shifts, st.sampled_from([0.78, 0.83, 1.0]), st.booleans())
@@ -191,13 +207,83 @@ def test_the_controller_can_cross_walk_links(path):
     assert np.mean(crossed) > 0.95
 
 
+@each_corpus_level(".map")
+def test_a_flight_replays_to_where_its_link_ends(path):
+    level = compiled(path)[1]
+    prover, controller = Prover(level.graph, level.world, level.profile), Controller(level.world, level.profile)
+    flights = prover.flights(cells=np.arange(len(level.graph.floors.cells)) % 40 == 0)
+    for flight in flights[:: len(flights) // 100 + 1]:
+        last = controller.run(start_of(flight), commands_of(flight))[-1]
+        assert (position_of(last), last["stance"]) == (approx(flight["link"]["end"], abs=1e-3), GROUNDED)
+    assert len(flights)
+
+
+@pytest.mark.parametrize(
+    ("height", "profile", "least"),
+    [
+        (1.5, {}, "leap"),
+        (1.5, {"leap_height": 0.5, "air_step_height": 0.2}, "chi"),
+        (3, {}, "air-step"),
+        (9, {}, "chi"),
+        (13, {}, "warp"),
+        (20, {}, None),
+    ],
+)
+def test_a_floating_platform_needs_the_move_that_the_profile_says(height, profile, least):
+    document = document_of(GROUND, box((-2, height - 0.2, -2), (2, height, 2)), profile=Profile(**profile))
+    reached = (
+        move
+        for count, move in enumerate(MOVES, 1)
+        if route(document, (9, 0, 0), (0, height, 0), MOVES[:count]).reachable
+    )
+    assert next(reached, None) == least
+
+
+def test_a_route_waits_for_a_cooldown():
+    cliffs = document_of(GROUND, box((0, 0, -20), (20, 12.5, 20)), box((4, 0, -20), (20, 25, 20)))
+    found = route(cliffs, (-1, 0, 0), (9, 25, 0), ("warp",))
+    assert found.moves == ["walk", "warp"] and 6.9 < found.seconds < 9
+
+
+@pytest.mark.parametrize(("depth", "lethal", "traps"), [(8, False, False), (30, False, True), (30, True, False)])
+def test_a_pit_is_a_trap_only_if_it_can_be_survived_and_not_left(depth, lethal, traps):
+    pit = [box((-20, -depth, -20), (0, 0, 20)), box((0, -depth - 1, -20), (20, -depth, 20)), Spawn((-9, 0, 0))]
+    fire = [volume((0, -9, -21), (21, -8, 21), Kill())] * lethal
+    assert codes(document_of(*pit, *fire)) == [("trap", "warning")] * traps
+
+
+@pytest.mark.parametrize(("height", "found"), [(0.5, []), (3, ["note"]), (30, ["error"])])
+def test_an_objective_must_be_reachable(height, found):
+    document = document_of(GROUND, box((0, 0, 0), (4, height, 4)), Scroll((2, height, 2)), Spawn((-9, 0, 0)))
+    assert codes(document, "scroll") == [("unreachable", severity) for severity in found]
+
+
+def test_each_mode_names_what_the_map_lacks():
+    def lacks(mode, *items):
+        problems = find_problems(Compiler(), document_of(GROUND, *items), mode)
+        return [problem.message.partition(" needs ")[2] for problem in problems if problem.code == "mode-incomplete"]
+
+    red, blue = Spawn((9, 0, 0), team="red"), Spawn((-9, 0, 0), team="blue")
+    assert (lacks("ffa"), lacks("ffa", red), lacks("duel", red)) == (["a spawn."], [], ["two spawns."])
+    assert lacks("ctf", red, Flag((0, 0, 0), team="red")) == ["a blue spawn.", "1 blue flag, and the map has none."]
+    assert lacks("demolition", red, blue, BombSite((0, 0, 0))) == ["2 bomb sites, and the map has 1."]
+    assert lacks("shogun", Settlement((0, 0, 0))) == [
+        "6 settlements, and the map has 1.",
+        "2 outposts linked to the settlement at (0, 0, 0), and the map has none.",
+        "1 camp linked to the settlement at (0, 0, 0), and the map has none.",
+    ]
+    document, keys = edits.add(document_of(GROUND), *(Settlement((x, 0, 0)) for x in range(6)))
+    links = [kind((0, 0, z), settlement=key) for key in keys for z, kind in enumerate((Outpost, Outpost, Camp))]
+    assert codes(edits.add(document, *links, red)[0], "shogun") == []
+
+
 def test_a_sealed_spawn_is_an_error_and_a_door_clears_it():
     def case(name):
         return codes(load_map(CASES / "routes" / f"{name}.map").document)
 
     assert case("sealed") == [("unreachable", "error")]
     assert case("door-open") == []
-    assert case("gap-leap") == [("unreachable", "warning")]
+    assert case("pit-trap") == [("trap", "warning"), ("unreachable", "note")]
     assert case("ledge-leap") == [("unreachable", "note")]
 
 

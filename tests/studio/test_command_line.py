@@ -87,6 +87,12 @@ def test_exported_collision_routes_as_the_map_does(tmp_path):
         assert 24.6 < through["length"] < 25
 
 
+def test_a_route_uses_only_the_moves_that_it_is_given(tmp_path):
+    sfstudio("compile", CASES / "routes" / "ledge-leap.map", "-o", package := tmp_path / "a.sfpak")
+    for options, moves in (([], ["walk", "leap"]), (["--moves", "walk"], [])):
+        assert answer("route", package, "--from=-12,0,-3", "--to=12,1.25,-3", *options)["routes"][0]["moves"] == moves
+
+
 def test_validate_exits_1_on_errors_and_compile_goes_on(tmp_path):
     sealed = CASES / "routes" / "sealed.map"
     (problem,) = answer("validate", sealed, status=1)["problems"]
@@ -107,7 +113,8 @@ def test_validate_exits_1_on_errors_and_compile_goes_on(tmp_path):
         (["import", ROOM, "--project", "."], "not a project"),
         (["new", "."], "not an empty folder"),
         (["route", ROOM, "--queries", "notes.txt", "--moves", "walk"], "notes.txt, line 1"),
-        (["route", ROOM, "--from=0,0,0", "--to=0,7,0", "--moves", "walk,leap"], "other moves cannot be searched"),
+        (["route", ROOM, "--from=0,0,0", "--to=0,7,0", "--moves", "walk,fly"], "'fly' is not one of"),
+        (["validate", ROOM, "--mode", "tag"], "--mode tag"),
         (["render", ROOM, "-o", "a.png", "--eye=1,nan,2"], "--eye"),
         (["render", "old.sfpak", "-o", "a.png"], "old.sfpak: it is damaged"),
         (["playtest", "old.sfpak", "--headless"], "old.sfpak: it is damaged"),
