@@ -23,6 +23,7 @@ GROUPS = (
     pipeline.one_edit,
     pipeline.movement,
     pipeline.frames,
+    navigation.movement_links,
     navigation.beside_recast,
 )
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -29,6 +30,22 @@ def _recast(folder: Path, document: MapDocument, *options: object) -> Any:
 
 def _build(document: MapDocument) -> Router:
     return Router(Compiler(threads=1).graph(document), document.settings.profile)
+
+
+def movement_links() -> Iterator[Row]:
+    for name, document, target in (
+        ("lqdm3", load_map(corpus_map("lqdm3")).document, 3),
+        ("landscape", landscape()[0], None),
+    ):
+        prover, start = Compiler().prover(document), time.perf_counter()
+        count = len(prover.flights())
+        yield Row(
+            f"leaps, air steps, chi and warps proven, {name}",
+            time.perf_counter() - start,
+            "s",
+            target,
+            note=f"{count:,} links",
+        )
 
 
 def beside_recast() -> Iterator[Row]:

@@ -56,6 +56,7 @@ class Publication:
     """Blobs in these that are not among the files are removed."""
     errors: dict[str, list[Problem]]
     """By map."""
+    bank_warnings: list[str]
 
     def changes(self) -> list[Change]:
         found = (
@@ -67,7 +68,7 @@ class Publication:
         return Batches(self.project.root).changes_for(stale | self.files)
 
     def warnings(self, changes: Sequence[Change]) -> list[str]:
-        """For each file to be replaced that is not as its catalog entry has it."""
+        """For each file to be replaced that is not as its catalog entry has it, and then the bank's."""
 
         def is_as_published(change: Change) -> bool:
             entry = self.project.root / f"{_CATALOG}{change.path.removeprefix(_PUBLISHED)}.json"
@@ -77,7 +78,7 @@ class Publication:
             f"{change.path} was changed outside the studio. Undoing this publication brings that version back."
             for change in changes
             if change.before and not is_supporting(change) and not is_as_published(change)
-        ]
+        ] + self.bank_warnings
 
     def install(self, shown: Sequence[Change] | None = None, allow_errors: bool = False) -> Batch | None:
         """Given the changes that the user was shown, it is refused if those files have changed since."""
@@ -138,9 +139,12 @@ def _preset(item: Item, project: Project) -> Iterator[_Staged]:
     yield from _source(f"presets/{item.name}", f"{item.name}.sfpreset", text, blobs, "preset")
 
 
-def _sounds(item: Item, project: Project, threads: int | None, cached: bool, progress: Progress) -> Iterator[_Staged]:
+def _sounds(
+    item: Item, project: Project, threads: int | None, cached: bool, progress: Progress, notes: list[str]
+) -> Iterator[_Staged]:
     sounds = load_sounds(item.path)
-    bank, text = compiler_for(project, threads, cached).compile(sounds, progress)[0], encode_sounds(sounds)
+    (bank, warnings), text = compiler_for(project, threads, cached).compile(sounds, progress), encode_sounds(sounds)
+    notes += [warning.message for warning in sorted(warnings, key=lambda warning: warning.code != "silence")]
     decode_bank(data := encode_bank(bank))
     originals = map(BlobStore(project.blob_folder).get, originals_of(decode_cues(text, item.path)))
     yield from _source("sounds", FILE_NAME, text, originals, "source")
@@ -165,6 +169,7 @@ def prepare(
     if not items:
         raise file_error(project.root, "it has nothing to publish")
     project.settle()
+    bank_warnings: list[str] = []
     staged, errors, tell = list[_Staged](), dict[str, list[Problem]](), progress or (lambda stage, done, total: None)
     for done, item in enumerate(items):
         require_file_name(item.name, item.kind)
@@ -173,7 +178,7 @@ def prepare(
         if item.kind == "map":
             staged += _map(item, _compiler(project, threads, cached, report), errors)
         elif item.kind == "sounds":
-            staged += _sounds(item, project, threads, cached, tell)
+            staged += _sounds(item, project, threads, cached, tell, bank_warnings)
         else:
             staged += _preset(item, project) if item.kind == "preset" else _pack(item)
     files = {_PUBLISHED + own.path: own.data for own in staged}
@@ -184,7 +189,7 @@ def prepare(
     sources = (own.path for own in staged if own.facts and own.facts["kind"] in ("source", "preset"))
     folders = tuple(f"{_PUBLISHED}{PurePosixPath(path).parent}/{LOOSE_BLOBS}" for path in sources)
     names = ", ".join(item.name for item in items[:4]) + f" and {len(items) - 4} more" * (len(items) > 4)
-    return Publication(project, f"Publish {names}", files, folders, errors)
+    return Publication(project, f"Publish {names}", files, folders, errors, bank_warnings)
 
 
 def is_supporting(change: Change) -> bool:

@@ -88,18 +88,24 @@ class Desk:
         return found or [self.place] * (self.take is not None)
 
     @staticmethod
-    def take_at(sounds: Sounds, place: TakeId) -> Take | None:
+    def _take_at(sounds: Sounds, place: TakeId) -> Take | None:
         """The cue's last, if it has too few."""
         takes = sounds[place[0]].takes if place[0] in sounds else ()
         return takes[min(place[1], len(takes) - 1)] if takes else None
 
     @property
     def take(self) -> Take | None:
-        return self.take_at(self.open.sounds, self.place)
+        return self._take_at(self.open.sounds, self.place)
 
     @property
     def published(self) -> Take | None:
-        return self.take_at(self.open.published, self.place)
+        return self.published_for(self.place)
+
+    def published_for(self, place: TakeId) -> Take | None:
+        """The published take from the same original or, with none, the one in the same place."""
+        take, cue = self._take_at(self.open.sounds, place), self.open.published.get(place[0])
+        same = (own for own in cue.takes if own.source == take.source) if cue and take else iter(())
+        return next(same, None) or self._take_at(self.open.published, place)
 
     @property
     def shown(self) -> Take | None:

@@ -64,6 +64,15 @@ def set_playback(sounds: Sounds, names: Iterable[str], field: str, value: object
     return sounds
 
 
+def turn_up(sounds: Sounds, names: Iterable[str], decibels: float) -> Sounds:
+    """Moves each cue's volume by as much, which keeps their balance."""
+    for name in names:
+        sounds = set_playback(
+            sounds, [name], "volume", min(max(round(sounds[name].playback.volume + decibels, 2), -60), 12)
+        )
+    return sounds
+
+
 def change_takes(sounds: Sounds, places: Iterable[TakeId], change: Callable[[Take, TakeId], Take | None]) -> Sounds:
     """None removes a take."""
     chosen, changed = set(places), dict(sounds)

@@ -57,6 +57,11 @@ class OpenMap:
         self._adopt(loaded)
         self._changed()
 
+    def enter(self, project: Project) -> None:
+        """For a map that has no file yet."""
+        self.project = project
+        self._notify()
+
     def reload(self, loaded: LoadedMap) -> None:
         """Takes the file's new contents as an undoable step."""
         self._saved = loaded

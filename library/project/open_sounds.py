@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
 from engine.errors import StudioError
 from library.documents.history import History
-from library.documents.sounds import Sounds
+from library.documents.sounds import Cue, Sounds
 from library.project.open_map import ChangedOnDiskError
 from library.project.project import Project
 from library.project.recovery import Orphan, Snapshots, find_orphans
@@ -24,11 +25,22 @@ from library.storage.files import read_file, write_file
 _BASE = "base.sfcues"
 
 
+def _with_added_takes(base: Cue | None, ours: Cue | None, theirs: Cue | None) -> Cue | None:
+    """Ours with their new takes, if adding those is all that they did."""
+    if base and ours and theirs and Cue(theirs.takes[: len(base.takes)], theirs.playback) == base:
+        added = (take for take in theirs.takes[len(base.takes) :] if take not in ours.takes)
+        return Cue((*ours.takes, *added), ours.playback)
+    return None
+
+
 def merged(base: Sounds, ours: Sounds, theirs: Sounds) -> tuple[Sounds, list[str]]:
-    """Cue by cue. Also returns those that both have changed, for which ours is taken."""
-    changed = [name for name in {*base, *ours} if base.get(name) != ours.get(name)]
-    cues = {**theirs, **{name: ours.get(name) for name in changed}}
-    clashes = sorted(name for name in changed if theirs.get(name) not in (base.get(name), ours.get(name)))
+    """Cue by cue. Also returns those whose changes cannot both be kept, for which ours is taken."""
+    cues: dict[str, Cue | None] = {**theirs}
+    clashes = []
+    for name in sorted(name for name in {*base, *ours} if base.get(name) != ours.get(name)):
+        both = _with_added_takes(base.get(name), ours.get(name), theirs.get(name))
+        cues[name] = both or ours.get(name)
+        clashes += [name] * (both is None and theirs.get(name) not in (base.get(name), ours.get(name)))
     return {name: cue for name, cue in cues.items() if cue is not None}, clashes
 
 
@@ -102,11 +114,13 @@ class OpenSounds:
     def redo(self) -> None:
         self.go_to(self.history.position + 1)
 
-    def save(self, *, overwrite: bool = False) -> None:
-        """What another program has saved meanwhile is kept, unless it is in a cue that has changed here too."""
+    def save(self, winner: Literal["ours", "theirs"] | None = None) -> None:
+        """What another program has saved meanwhile is kept. Where that clashes, there must be a winner."""
         with self.project.locked():
-            sounds, clashes = merged(self._saved, self.sounds, load_sounds(sounds_path(self.project)))
-            if clashes and not overwrite:
+            sounds, clashes = merged(self._saved, self.sounds, on_disk := load_sounds(sounds_path(self.project)))
+            if winner == "theirs":
+                sounds = merged(self._saved, on_disk, sounds)[0]
+            elif clashes and winner is None:
                 raise ChangedOnDiskError(f"Another program has changed {', '.join(clashes[:6])} too.")
             write_file(sounds_path(self.project), encode_sounds(sounds))
         if sounds != self.sounds:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QScrollArea, QV
 from engine.audio.events import BUSES
 from library.ui.actions import reporting
 from library.ui.fields import NumberBox, row_of
+from library.ui.text import plain_label, printable
 from sound_studio import edits
 from sound_studio.desk import Desk
 from sound_studio.ui.distance_pad import DistancePad
@@ -43,6 +44,10 @@ class CueForm(QScrollArea):
         self._bus.setToolTip("Speech ducks effects and ambience, and never the others.")
         self._shuffle.setToolTip("Every take is heard before any again, and none twice running.")
         form.setVerticalSpacing(4)
+        self._heading = plain_label()
+        self._heading.setStyleSheet("font-weight: bold")
+        self._heading.setMinimumWidth(1)
+        form.addRow(self._heading)
         form.addRow("Bus", self._bus)
         form.addRow("Volume", row_of(boxes["volume"], self._shuffle))
         form.addRow("Variation", row_of(boxes["volume_variation"], boxes["pitch_variation"]))
@@ -71,6 +76,8 @@ class CueForm(QScrollArea):
         cue = self._desk.open.sounds.get(self._desk.cue_name)
         self._page.setEnabled(cue is not None)
         if cue and self.isVisible():
+            others = len(self._desk.cue_names) - 1
+            self._heading.setText(printable(self._desk.cue_name) + f", and {others} more" * (others > 0))
             for name, box in self.boxes.items():
                 box.show_value(getattr(cue.playback, name))
             self._bus.setCurrentText(cue.playback.bus)
@@ -81,6 +88,12 @@ class CueForm(QScrollArea):
         sounds, names = self._desk.open, self._desk.cue_names
         label = f"Set the {name.replace('_', ' ')} of {names[0] if len(names) == 1 else f'{len(names)} cues'}"
         try:
-            sounds.edit(label, edits.set_playback(sounds.sounds, names, name, value), (name, tuple(names)))
+            if name == "volume" and isinstance(value, float):
+                changed = edits.turn_up(
+                    sounds.sounds, names, value - sounds.sounds[self._desk.cue_name].playback.volume
+                )
+            else:
+                changed = edits.set_playback(sounds.sounds, names, name, value)
+            sounds.edit(label, changed, (name, tuple(names)))
         finally:
             self._refresh()

@@ -204,5 +204,8 @@ class CueTree(QWidget):
             group.setForeground(
                 0, QColor(next((own for own in (SEVERITY_COLOURS["warning"], TEXT) if own in colours), DIM))
             )
-            if expand and (words or self._filter.currentIndex()):
-                group.setExpanded(True)
+            if expand:
+                group.setExpanded(
+                    bool(words or self._filter.currentIndex())
+                    or any(own.isSelected() or own.isExpanded() for own in cues)
+                )

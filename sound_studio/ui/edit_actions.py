@@ -9,6 +9,7 @@ from engine.audio.bank import BANK_SUFFIX, encode_bank
 from engine.audio.events import AMBIENCE, event_of
 from engine.errors import StudioError
 from library.documents.sounds import Take
+from library.project.sound_files import require_cue_name
 from library.sounds.decoding import SUFFIXES
 from library.sounds.signals import QUIETEST
 from library.sounds.sources import Progress
@@ -24,14 +25,18 @@ from sound_studio.ui.cue_tree import WHOLE_CUE, CueTree
 _SOUNDS = f"Sounds ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in SUFFIXES)});;All files (*)"
 
 
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
+
+
 class EditActions:
     def __init__(self, desk: Desk, tree: CueTree, tell: Callable[[str], None]) -> None:
         self._desk, self._open, self._tree, self._tell = desk, desk.open, tree, tell
-        self._loudness, self._peak = -21.0, -1.0
+        self._loudness, self._peak, self._folder = -21.0, -1.0, ""
 
     def actions(self) -> Iterator[Action]:
         def has_take() -> bool:
-            return bool(self._desk.places)
+            return bool(self._desk.places) and not self._desk.on_a
 
         yield Action("add-takes", "Sound", "Add takes…", lambda: self._choose(WHOLE_CUE), ("Ctrl+I",), "plus")
         yield Action(
@@ -43,9 +48,11 @@ class EditActions:
             "swap-horizontal",
             has_take,
         )
-        yield Action("new-cue", "Sound", "New cue…", self._new_cue)
+        yield Action("new-cue", "Sound", "New ambience…", self._new_cue)
         yield Action("rename-take", "Sound", "Rename the take…", self._rename, enabled=has_take)
-        yield Action("remove-takes", "Sound", "Remove", self._remove, ("Del",), "delete-outline")
+        yield Action(
+            "remove-takes", "Sound", "Remove", self._remove, ("Del",), "delete-outline", lambda: not self._desk.on_a
+        )
         yield Action("trim-silence", "Sound|", "Trim silence", self._trim, ("T",), "content-cut", has_take)
         yield Action(
             "normalise", "Sound", "Normalise the loudness…", self._normalise, ("N",), "arrow-expand-vertical", has_take
@@ -69,7 +76,10 @@ class EditActions:
         yield Action("compile-bank", "File", "Compile a sound bank…", self._compile)
 
     def _choose(self, index: int) -> None:
-        if names := QFileDialog.getOpenFileNames(self._tree, f"Takes for {self._desk.cue_name}", "", _SOUNDS)[0]:
+        if names := QFileDialog.getOpenFileNames(self._tree, f"Takes for {self._desk.cue_name}", self._folder, _SOUNDS)[
+            0
+        ]:
+            self._folder = str(Path(names[0]).parent)
             self.import_files([Path(name) for name in names], (self._desk.cue_name, index))
 
     def import_files(self, paths: list[Path], place: TakeId, replace: bool = False) -> None:
@@ -94,8 +104,10 @@ class EditActions:
         report_left_out(self._tree.window(), refusals)
 
     def _new_cue(self) -> None:
-        if given := ask_texts(self._tree, "New cue", {"Name": f"{AMBIENCE}rain"}):
-            self._open.edit(f"Add {(name := given[0].strip())}", edits.add_takes(self._open.sounds, name, ()))
+        """Only an ambience can be fired without the game knowing of it."""
+        if given := ask_texts(self._tree, "New ambience", {"The cue that a zone gives": "rain"}):
+            name = AMBIENCE + require_cue_name(given[0].strip().removeprefix(AMBIENCE))
+            self._open.edit(f"Add {name}", edits.add_takes(self._open.sounds, name, ()))
             self._tree.choose((name, WHOLE_CUE))
 
     def _rename(self) -> None:
@@ -109,8 +121,12 @@ class EditActions:
         sounds = edits.remove_takes(self._open.sounds, [place for place in chosen if place[1] != WHOLE_CUE])
         for name in (name for name, index in chosen if index == WHOLE_CUE):
             sounds = edits.remove_cue(sounds, name)
-        self._open.edit(f"Remove from {', '.join(self._desk.cue_names[:3])}", sounds)
-        self._tree.choose((self._desk.cue_name, WHOLE_CUE))
+        count, place = len(self._desk.places), self._desk.place
+        self._open.edit(
+            label := f"Remove {count:,} take{'s' * (count != 1)} from {_listed(self._desk.cue_names)}", sounds
+        )
+        self._tree.choose((place[0], min(place[1], len(sounds[place[0]].takes) - 1)) if place[0] in sounds else place)
+        self._tell(f"{label}. Undo brings that back.")
 
     def _change(self, label: str, change: Callable[[Take, TakeId], Take]) -> None:
         sounds, places = self._open.sounds, self._desk.places
@@ -144,12 +160,12 @@ class EditActions:
             self._change("Normalise", lambda take, place: edits.normalised(take, self._open.sources, peak=given[0]))
 
     def _match(self) -> None:
-        published, compiler = self._open.published, self._desk.compiler
-        if not any(Desk.take_at(published, place) for place in self._desk.places):
+        compiler = self._desk.compiler
+        if not any(map(self._desk.published_for, self._desk.places)):
             raise StudioError("this cue has no published take")
 
         def matched(take: Take, place: TakeId) -> Take:
-            model = Desk.take_at(published, place)
+            model = self._desk.published_for(place)
             loudness = compiler.clip(model, event_of(place[0]).loops).measures.loudness if model else QUIETEST
             return (
                 edits.normalised(take, self._open.sources, loudness) if loudness > QUIETEST and model != take else take
@@ -166,7 +182,7 @@ class EditActions:
     def _revert(self) -> None:
         """The game hears that at once, unless other changes are waiting to be applied."""
         names, was_applied = self._changed_cues(), self._desk.is_applied
-        self._open.edit(f"Revert {', '.join(names[:3])}", edits.revert(self._open.sounds, names, self._open.published))
+        self._open.edit(f"Revert {_listed(names)}", edits.revert(self._open.sounds, names, self._open.published))
         if was_applied:
             self._desk.apply()
 

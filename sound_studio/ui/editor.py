@@ -82,10 +82,9 @@ class Editor(QWidget):
         if not self.isVisible():
             return
         desk, event = self._desk, event_of(self._desk.cue_name)
+        parts = [f"{desk.open.project.root.name}  ›  {desk.cue_name}", event.when]
         self._heading.setText(
-            printable(
-                f"{desk.cue_name}  ·  {event.when}{'' if event.active else '  ·  reserved, and silent in the game'}"
-            )
+            printable("  ·  ".join(parts + ["reserved, and silent in the game"] * (not event.active)))
         )
         no_device, _ = desk.device_notice(), desk.built()
         notices = [

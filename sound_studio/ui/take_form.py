@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QScrollArea, QWidget
 
 from engine.audio.bank import RATE
 from engine.audio.events import event_of
+from engine.errors import StudioError
 from library.documents.sounds import CURVES, Take
 from library.ui.actions import reporting
 from library.ui.fields import NumberBox, row_of
@@ -27,7 +28,8 @@ class TakeForm(QScrollArea):
         self._heading.setStyleSheet("font-weight: bold")
         self._heading.setMinimumWidth(1)
         self.boxes = boxes = {
-            **{name: NumberBox(0, _MOST_FRAMES, 48, 0) for name in (*_PLACES, "fade_in", "fade_out", "loop_blend")},
+            **{str(name): NumberBox(0, _MOST_FRAMES, 48, 0) for name in _PLACES},
+            **{name: NumberBox(0, _MOST_FRAMES, 48, 0, "frames") for name in ("fade_in", "fade_out", "loop_blend")},
             **{name: NumberBox(0, 22_000, 50, 0, "Hz") for name in ("high_pass", "low_pass")},
             "gain": NumberBox(-60, 60, 0.5, 2, "dB"),
             "pitch": NumberBox(-24, 24, 0.5, 2, "semitones"),
@@ -47,7 +49,7 @@ class TakeForm(QScrollArea):
         for name, box in boxes.items():
             box.valueChanged.connect(reporting(self, partial(self._set, name)))
             box.setSpecialValueText("off" if name.endswith("pass") else "")
-            box.setToolTip("" if box.suffix() else "In frames: 48 to a millisecond.")
+            box.setToolTip("48 frames are a millisecond." if box.maximum() == _MOST_FRAMES else "")
         for name, choice in self._curves.items():
             choice.addItems(CURVES)
             choice.textActivated.connect(reporting(self, partial(self._set, name)))
@@ -82,7 +84,9 @@ class TakeForm(QScrollArea):
             if isinstance(value, str) or leader is None:
                 return edits.with_fields(take, **{name: value})
             if handle:
-                return dragged(take, handle, round(value))
+                if handles_of(moved := dragged(take, handle, round(value)), True).get(handle) != round(value):
+                    raise StudioError(f"the {handle} cannot go to frame {value:,.0f}")
+                return moved
             if name == "gain":
                 return edits.with_fields(take, gain=min(max(round(take.gain + value - leader.gain, 2), -60), 60))
             is_length = isinstance(getattr(take, name), int)

@@ -16,6 +16,7 @@ class WarningList(QListWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.setUniformItemSizes(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._desk, self.warnings = desk, list[BankWarning]()
         self.clicked.connect(
             lambda index: self.chosen.emit((self.warnings[index.row()].cue, self.warnings[index.row()].take))

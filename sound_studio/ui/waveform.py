@@ -212,6 +212,7 @@ class Waveform(QWidget):
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hovered = self._hovered if self._draft else None
+        self.hinted.emit(self._hint())
         self.update()
 
     def showEvent(self, event: QEvent) -> None:

@@ -1,5 +1,6 @@
 """`sound add` and `sound compile`."""
 
+import difflib
 from pathlib import Path
 from typing import Annotated
 
@@ -16,7 +17,7 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Add files, or folders of them, to a cue as takes. A file that cannot be read is named, and the rest come in."""
-    from engine.audio.events import event_of
+    from engine.audio.events import EVENTS, event_of
     from library.project.project import Project
     from library.project.sound_files import encode_sounds, load_sounds, require_cue_name, sounds_path
     from library.sounds.decoding import SUFFIXES
@@ -32,11 +33,14 @@ def add(
         write_file(path, encode_sounds(sounds := add_takes(load_sounds(path), cue, takes, replace)))
     for refusal in refusals:
         say(f"warning: not imported: {refusal}")
-    if not event_of(cue).active:
+    if cue not in EVENTS and not event_of(cue).active:
+        guesses = "".join(f" Is {own} meant?" for own in difflib.get_close_matches(cue, EVENTS, 1, 0.5))
+        say(f"warning: the game has no event called {cue}, so that cue is reserved.{guesses}")
+    elif not event_of(cue).active:
         say(f"warning: {cue} is reserved: nothing in the game fires it yet")
     added = [{"name": take.name, "frames": take.frames, "loop": take.loop} for take in takes]
     result = {"cue": cue, "added": added, "takes": len(sounds[cue].takes), "refused": refusals}
-    finish(result, as_json, [f"Added {len(takes)} to {cue}, which has {len(sounds[cue].takes)} takes."])
+    finish(result, as_json, [f"Added {len(takes)} to {cue}, which now has {len(sounds[cue].takes)}."])
 
 
 def list_cues(project: InProject, as_json: Json = False) -> None:

@@ -75,6 +75,8 @@ class Files:
             if not maps:
                 raise StudioError(f"{path} has no maps yet. Save one into its maps folder.")
             path = max(maps, key=lambda found: found.stat().st_mtime)
+        if starting:  # The kernels may take a minute, and what is imported meanwhile belongs to this project.
+            self._map.enter(Project.holding(path.absolute()) or Project.personal())
         self._background.load(path.absolute(), textures, lambda result: self._adopt(result, starting))
 
     def _adopt(self, result: LoadedMap | str, starting: bool = False) -> None:

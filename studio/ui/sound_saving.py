@@ -27,9 +27,10 @@ class SoundSaving:
             try:
                 self._sounds.save()
             except ChangedOnDiskError as error:
-                if ask(self._window, f"{error} Saving loses its changes there.", "Overwrite", "Cancel") == "Cancel":
+                question = f"{error} Undo can bring back your version, but not that one."
+                if (answer := ask(self._window, question, "Use its version", "Overwrite", "Cancel")) == "Cancel":
                     return False
-                self._sounds.save(overwrite=True)
+                self._sounds.save("ours" if answer == "Overwrite" else "theirs")
         except (StudioError, OSError) as error:
             report(self._window, f"The sounds were not saved, and are still open.\n\n{explain(error)}")
             return False

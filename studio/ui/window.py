@@ -139,6 +139,7 @@ class StudioWindow(QMainWindow):
             desk.cues.end_loops()
         shows_map = walk or self.panel is not self.sound_studio
         self._centre.setCurrentWidget(self.studio.panes if shows_map else self.sound_studio.editor)
+        self.studio.view.update_hint()
         (self.studio.view if shows_map else self.sound_studio.editor).setFocus()
         self._refresh()
 
@@ -275,7 +276,9 @@ class StudioWindow(QMainWindow):
         self.statusBar().addWidget(hint, 1)
         for widget in (self._activity, self._progress, self._grid):
             self.statusBar().addPermanentWidget(widget)
-        self.studio.panes.hinted.connect(hint.setText)
+        self.studio.panes.hinted.connect(
+            lambda text: None if self.sound_studio.editor.isVisible() else hint.setText(text)
+        )
         self.sound_studio.editor.waveform.hinted.connect(hint.setText)
         for action in self.commands.widgets.values():
             action.triggered.connect(self._refresh)

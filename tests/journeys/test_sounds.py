@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 from engine.audio.bank import RATE, read_bank
 from library.project.sound_files import load_sounds, own_cues, sounds_path
 from library.sounds.starter.catalogue import starter_sounds
+from sound_studio.ui.cue_tree import WHOLE_CUE
 from tests.sound_studio.signals import tone, written
 
 LEAP = "move.leap"
@@ -79,6 +80,11 @@ def test_a_walk_from_the_panel_is_heard_and_a_crash_loses_no_edit(mapper, dojo):
     mapper.start(dojo)
     panel = mapper.window.sound_studio
     mapper.keys("F3")
+    panel.tree.choose((LEAP, 0))
+    mapper.keys("Delete", "Delete")
+    assert (panel.desk.take.name, panel.desk.published.name) == ("starter 3", "starter 3")
+    mapper.keys("ctrl+z", "ctrl+z")
+    panel.tree.choose((LEAP, WHOLE_CUE))
     box = panel.take_form.boxes["gain"]
     mapper.click(box.rect().center(), box)
     mapper.keys("ctrl+a")

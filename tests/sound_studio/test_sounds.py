@@ -208,7 +208,17 @@ def test_unsaved_edits_are_recovered_and_another_programs_are_kept(project, open
     opened.reread()
     with pytest.raises(ChangedOnDiskError, match=CUE):
         opened.save()
-    opened.save(overwrite=True)
+    opened.save("theirs")
+    assert opened.sounds == other.sounds
+    opened.undo()
+    other.edit("Add", edits.add_takes(other.sounds, "move.hop", mine[CUE].takes))
+    other.save()
+    opened.edit("Louder", edits.turn_up(opened.sounds, ["move.hop", "move.chi"], 2))
+    opened.save()
+    assert [(len(cue.takes), cue.playback.volume) for cue in map(opened.sounds.get, ("move.hop", "move.chi"))] == [
+        (4, -3),
+        (2, 3),
+    ]
     assert load_sounds(sounds_path(project)) == opened.sounds and not opened.is_unsaved
 
 
@@ -229,6 +239,10 @@ def test_sounds_are_published_reverted_and_packed(tmp_path, project, opened, bri
     opened.save()
     before = files_in(project.root)
     prepare(project, publishable(project)).install()
+    (project.root / "published/sounds/cues.sfcues").write_bytes((text := before["sounds/cues.sfcues"]) + b"\n")
+    again = prepare(project, publishable(project))
+    assert "cues.sfcues was changed outside" in again.warnings(again.changes())[0]
+    (project.root / "published/sounds/cues.sfcues").write_bytes(text)
     bank = read_bank(project.root / "published/sounds/bank.sfbank")[0]
     assert bank.samples[bank.cues[CUE].clips[0].digest] == pcm(NOISE)
     opened.reread()
