@@ -11,7 +11,8 @@ from compiler.checks import (
     unreachable_objective,
     unreachable_spawn,
 )
-from compiler.checks.problem import Problem, Subject
+from compiler.checks.problem import Problem
+from compiler.checks.subject import Subject
 from compiler.pipeline import Compiler
 from engine.movement.controller import Controller
 from library.documents.map import MapDocument

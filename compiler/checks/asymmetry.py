@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from compiler.checks.problem import Problem, Subject, place_name
+from compiler.checks.problem import Problem, place_name
+from compiler.checks.subject import Subject
 from engine.arrays import as_vec
 from library.documents.faces import solids_of
 from library.documents.objects import Brush, kind_of

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from compiler.checks.problem import Problem, Subject, place_name
+from compiler.checks.problem import Problem, place_name
+from compiler.checks.subject import Subject
 from library.documents.map import MapDocument
 from library.documents.objects import BombSite, Camp, Flag, Outpost, Scroll, Settlement, Spawn
 

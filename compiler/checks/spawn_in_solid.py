@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from compiler.checks.problem import Problem, Subject, place_name
+from compiler.checks.problem import Problem, place_name
+from compiler.checks.subject import Subject
 
 
 def check(subject: Subject) -> Iterator[Problem]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from compiler.checks.problem import Problem, Subject, place_name
+from compiler.checks.problem import Problem, place_name
+from compiler.checks.subject import Subject
 from engine.arrays import as_vec
 from engine.navigation.regions import cell_areas, cell_centres, leading_to, reached_from, regions_of
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from compiler.checks.problem import Problem, Severity, Subject, place_name
+from compiler.checks.problem import Problem, Severity, place_name
+from compiler.checks.subject import Subject
 from engine.arrays import Array
 from engine.navigation.graph import Graph
 from engine.navigation.regions import leading_to, reached_from

@@ -9,14 +9,15 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial import KDTree
 
-from compiler.checks.problem import Problem, Severity, Subject, place_name
+from compiler.checks.problem import Problem, Severity, place_name
+from compiler.checks.subject import Subject
 from engine.arrays import Array
 from engine.navigation.regions import cell_centres, leading_to, reach_between, reached_from
 
 _SAMPLES = 2000
 _NEIGHBOUR_RANKS = (1, 2, 4, 8, 16, 32, 64, 128)
 _MOST_LINES = 3000
-_MOST_TAKE_OFFS = 600
+_MOST_CELLS = 150
 _HEIGHTS = (0.9, 2.5, 6.0)
 """Of the lines that are tried, in hull heights."""
 
@@ -50,7 +51,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     main = int(np.lexsort((-reaches.sum(axis=0), -mutual.sum(axis=1)))[0])
     open_line: dict[int, bool] = {}
     stranded, home = reached_from(subject.graph, cells[~reaches[:, main]]), cells[main : main + 1]
-    can_leave = leading_to(subject.ways_out(stranded, home, _MOST_TAKE_OFFS), home)[cells]
+    can_leave = leading_to(subject.ways_out(stranded, home, _MOST_CELLS), home)[cells]
     for index, key in enumerate(cell_of):
         if mutual[main, index]:
             continue

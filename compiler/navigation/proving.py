@@ -4,7 +4,6 @@ A take-off is the foot of a drop, to climb it again, or an edge of the floor, to
 link that is found is certain, and one that is not found may still exist.
 """
 
-import functools
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
@@ -98,13 +97,13 @@ class Prover:
         self.graph, self._world, self._profile, self._threads = graph, world, profile, threads
         self._progress = progress or (lambda stage, done, total: None)
 
-    @functools.cached_property
-    def _all_take_offs(self) -> Array:
+    def _take_offs_in(self, cells: Array) -> Array:
         floors, regions = self.graph.floors, regions_of(self.graph)
-        edges = ledge_tries(join_edges(floors, np.arange(len(floors.corners)), self._profile.step_height)[1], 3.0)
+        corners = np.flatnonzero(np.repeat(cells, floors.cells["end"] - floors.cells["first"]))
+        edges = ledge_tries(join_edges(floors, corners, self._profile.step_height)[1], 3.0)
         edges = edges[np.argsort(-np.linalg.norm(edges["end"] - edges["start"], axis=1), kind="stable")]
         outward = np.cross((edges["end"] - edges["start"]).astype(float), UP)
-        drops = self.graph.links[self.graph.links["kind"] == DROP]
+        drops = self.graph.links[(self.graph.links["kind"] == DROP) & cells[self.graph.links["target"]]]
         drops = drops[drops["start"][:, 1] - drops["end"][:, 1] > self._profile.step_height / 2]
         back = drops["start"].astype(float) - drops["end"]
         return np.concatenate(
@@ -114,16 +113,12 @@ class Prover:
             ]
         )
 
-    def effort_for(self, cells: Array) -> int:
-        """How many take-offs there are in a mask's cells."""
-        return int(cells[self._all_take_offs["source"]].sum())
-
     def flights(self, moves: Collection[str] = MOVES, cells: Array | None = None) -> Array:
         """From everywhere or, more thoroughly, from the cells that a mask picks: there, walls are flown at too."""
         table, record = _table_of(self._profile, moves), self._profile.record()
         if not len(table) or not len(self.graph.floors.cells):
             return np.zeros(0, FLIGHT)
-        chosen = self._all_take_offs if cells is None else self._all_take_offs[cells[self._all_take_offs["source"]]]
+        chosen = self._take_offs_in(np.ones(len(self.graph.floors.cells), bool) if cells is None else cells)
 
         def prove(first: int) -> Array:
             batch, found = chosen[first : first + _BATCH], np.zeros(_BATCH * len(table), FLIGHT)

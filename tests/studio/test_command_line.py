@@ -177,3 +177,11 @@ def test_when_one_process_of_a_playtest_dies_none_is_left(victim):
     assert "Traceback" not in message
     if victim != "studio":
         assert (launcher.returncode, f"the {victim.partition('.')[2]} process ended" in message) == (2, True)
+
+
+def test_the_window_starts_without_the_slow_libraries():
+    script = "import sys, studio.ui.start; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True, text=True).stdout.split()
+    assert "studio.ui.window" in loaded and not {"scipy.sparse", "scipy.linalg", "trimesh", "av", "aioquic"} & set(
+        loaded
+    )
