@@ -3,7 +3,6 @@
 import json
 import subprocess
 import tempfile
-import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -33,19 +32,9 @@ def _build(document: MapDocument) -> Router:
 
 
 def movement_links() -> Iterator[Row]:
-    for name, document, target in (
-        ("lqdm3", load_map(corpus_map("lqdm3")).document, 3),
-        ("landscape", landscape()[0], None),
-    ):
-        prover, start = Compiler().prover(document), time.perf_counter()
-        count = len(prover.flights())
-        yield Row(
-            f"leaps, air steps, chi and warps proven, {name}",
-            time.perf_counter() - start,
-            "s",
-            target,
-            note=f"{count:,} links",
-        )
+    prover = Compiler().prover(load_map(corpus_map("lqdm3")).document)
+    note = f"{len(prover.flights()):,} links"
+    yield Row("leaps, air steps, chi and warps proven, lqdm3", seconds(prover.flights, 1), "s", 3, note=note)
 
 
 def beside_recast() -> Iterator[Row]:

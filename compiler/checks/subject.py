@@ -26,11 +26,6 @@ class Subject:
     prover: Prover
     mode: str | None = None
 
-    @functools.cached_property
-    def full_graph(self) -> Graph:
-        """With every move. It takes seconds, so it is asked for only where walking has left a question."""
-        return with_flights(self.graph, self.prover.flights())
-
     def ways_out(self, cells: Array, goals: Array, most_cells: float = math.inf) -> Graph:
         """The graph with the flights from a mask's cells, and from where those lead, until they lead to a goal.
 

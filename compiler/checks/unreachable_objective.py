@@ -22,14 +22,20 @@ def check(subject: Subject) -> Iterator[Problem]:
     starts = [*subject.spawn_cells.values()] or [cells[key] for key in cells if isinstance(objectives[key], Camp)][:1]
     if not objectives or not len(homes := np.array([cell for cell in starts if cell >= 0], int)):
         return
-    on_foot, by_any_move = _both_ways(subject.graph, homes), None
+
+    def doubts(graph: Graph) -> Array:
+        joined = _both_ways(graph, homes)
+        return np.array([objectives[key].position for key, cell in cells.items() if cell >= 0 and not joined[cell]])
+
+    on_foot = _both_ways(subject.graph, homes)
+    by_any_move = _both_ways(subject.prover.settled(doubts), homes) if len(doubts(subject.graph)) else on_foot
     for key, item in objectives.items():
         severity: Severity = "error"
         if cells[key] < 0:
             text = "has no floor under it that a player can stand on"
         elif on_foot[cells[key]]:
             continue
-        elif (by_any_move := _both_ways(subject.full_graph, homes) if by_any_move is None else by_any_move)[cells[key]]:
+        elif by_any_move[cells[key]]:
             text, severity = (
                 "needs more than walking, to get there or back",
                 "error" if subject.mode == "shogun" else "note",

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from compiler.navigation.ledges import LANDING_REACH, Trial, ledge_tries, new_trial, stand_at
 from compiler.navigation.portals import join_edges
@@ -22,9 +23,9 @@ from engine.movement.quanta import read, yaw_toward
 from engine.movement.room import gather_around
 from engine.movement.state import FULL_TILT, GROUNDED, JUMP, TURN
 from engine.movement.step import step
-from engine.navigation.flights import FLIGHT, INPUT, KINDS, MOVES
+from engine.navigation.flights import FLIGHT, INPUT, KINDS, MOVES, with_flights
 from engine.navigation.graph import DROP, Floors, Graph, locate
-from engine.navigation.regions import regions_of
+from engine.navigation.regions import cell_centres, regions_of
 
 _TAKE_OFF = np.dtype([("source", "<i8"), ("place", "<f8", 3), ("heading", "<f8", 3), ("rise", "<f8")])
 """`rise` is the height to climb, or 0 to fly outward."""
@@ -34,6 +35,8 @@ _NEIGHBOURHOOD = (3.0, 1.0, 3.0)
 _HEADINGS = 8
 _LONGEST_FLIGHT = 8 * STEPS_PER_SECOND
 _BATCH = 64
+_LARGE_MAP_CELLS = 30_000
+_NEARBY = 40.0
 _ONCE_HIGH_ENOUGH = _LONGEST_FLIGHT
 
 
@@ -112,6 +115,20 @@ class Prover:
                 _take_offs(drops["target"], drops["end"], back, back[:, 1], regions),
             ]
         )
+
+    def settled(self, doubts: Callable[[Graph], Array], moves: Collection[str] = MOVES) -> Graph:
+        """The graph with its flights. `doubts` gives the places that a graph fails to join.
+
+        A large map takes minutes to prove whole, so walking is tried first, and then flights near those places.
+        """
+        graph = self.graph
+        if len(graph.floors.cells) > _LARGE_MAP_CELLS:
+            if not len(places := doubts(graph)):
+                return graph
+            is_near = KDTree(places).query(cell_centres(graph.floors), distance_upper_bound=_NEARBY)[0] < _NEARBY
+            if not len(doubts(graph := with_flights(graph, self.flights(moves, is_near)))):
+                return graph
+        return with_flights(self.graph, self.flights(moves))
 
     def flights(self, moves: Collection[str] = MOVES, cells: Array | None = None) -> Array:
         """From everywhere or, more thoroughly, from the cells that a mask picks: there, walls are flown at too."""

@@ -121,7 +121,9 @@ def route(
 
     from compiler.navigation.proving import Prover
     from compiler.warm_up import load_compiler_kernels
-    from engine.navigation.flights import MOVES, with_flights
+    from engine.arrays import Array
+    from engine.navigation.flights import MOVES
+    from engine.navigation.graph import Graph
     from engine.navigation.routes import Router
     from engine.package.level import Level
     from studio.cli.loading import compiler_for, document_at, is_package, package_at
@@ -147,8 +149,13 @@ def route(
         )
     else:
         profile, prover = source.settings.profile, compiler.prover(source)
-    flights = prover.flights(MOVES if "all" in wanted else wanted)
-    router = Router(with_flights(prover.graph, flights) if len(flights) else prover.graph, profile)
+    pairs = np.reshape(ends, (-1, 6))
+
+    def doubts(graph: Graph) -> Array:
+        return pairs[[not found.reachable for found in Router(graph, profile).routes(pairs)]].reshape(-1, 3)
+
+    graph = prover.graph if wanted == {"walk"} else prover.settled(doubts, MOVES if "all" in wanted else wanted)
+    router = Router(graph, profile)
     built = time.perf_counter()
     routes = router.routes(np.array(ends))
     answered = time.perf_counter()

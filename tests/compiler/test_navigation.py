@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from compiler.checks.all import find_problems
+from compiler.navigation import proving
 from compiler.navigation.proving import Prover
 from compiler.pipeline import Compiler
 from engine.movement.controller import Controller
 from engine.movement.profile import Profile
 from engine.movement.state import GROUNDED, QUANTA, position_of
 from engine.navigation.flights import MOVES, commands_of, start_of, with_flights
-from engine.navigation.graph import WALK, locate_cell
+from engine.navigation.graph import TELEPORT, WALK, locate_cell
 from engine.navigation.regions import cell_centres
 from engine.navigation.routes import Router
 from library.documents.objects import (
@@ -237,6 +238,26 @@ def test_a_floating_platform_needs_the_move_that_the_profile_says(height, profil
         if route(document, (9, 0, 0), (0, height, 0), MOVES[:count]).reachable
     )
     assert next(reached, None) == least
+
+
+def test_a_large_map_is_proved_only_where_walking_leaves_a_doubt(monkeypatch):
+    monkeypatch.setattr(proving, "_LARGE_MAP_CELLS", 0)
+    prover = Compiler().prover(
+        document_of(box((-9, -1, -9), (300, 0, 9)), *(box((x, 0, 0), (x + 3, 1, 3)) for x in (0, 280)))
+    )
+
+    def take_offs(goal):
+        def doubts(graph):
+            return (
+                np.zeros((0, 3))
+                if Router(graph, Profile()).routes(np.array([99, 0, 0, *goal]))[0].reachable
+                else [goal]
+            )
+
+        links = prover.settled(doubts).links
+        return set((links["start"][links["kind"] > TELEPORT, 0] > 150).tolist())
+
+    assert [take_offs(goal) for goal in ((9, 0, 0), (281, 1, 1), (0, 50, 0))] == [set(), {True}, {True, False}]
 
 
 def test_a_route_waits_for_a_cooldown():
