@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 import numpy as np
@@ -17,7 +17,6 @@ from compiler.atlas import Wardrobe
 from compiler.cache import StageCache
 from compiler.layout import Layout, Square
 from compiler.markers import markers_of, zones_of
-from compiler.navigation.proving import Prover
 from compiler.navigation.stages import FAR, WalkChunk, build_walk_chunk, join_walk_chunks, walk_margin
 from compiler.surfaces import SurfaceChunk, build_surface_chunk, parts_that_matter
 from engine.arrays import Array, Vec
@@ -28,6 +27,9 @@ from engine.sources import source_digest
 from library.documents.map import MapDocument
 from library.documents.meshes import mesh_data
 from library.documents.objects import Brush, Instance, Mesh, Patch, roles_of
+
+if TYPE_CHECKING:
+    from compiler.navigation.proving import Prover
 
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, and how many of its jobs are done and in all. It may raise, to cancel."""
@@ -185,7 +187,9 @@ class Compiler:
         self._graphed = layout.parts, profile
         return self._graph[1]
 
-    def prover(self, document: MapDocument) -> Prover:
+    def prover(self, document: MapDocument) -> "Prover":
+        from compiler.navigation.proving import Prover  # Slow to import, and not needed to open the window.
+
         return Prover(
             self.graph(document), self.layout(document).world, document.settings.profile, self._threads, self._progress
         )

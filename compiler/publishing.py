@@ -56,7 +56,7 @@ class Publication:
     """Blobs in these that are not among the files are removed."""
     errors: dict[str, list[Problem]]
     """By map."""
-    bank_warnings: list[str]
+    bank_warnings: Sequence[str] = ()
 
     def changes(self) -> list[Change]:
         found = (
@@ -78,7 +78,7 @@ class Publication:
             f"{change.path} was changed outside the studio. Undoing this publication brings that version back."
             for change in changes
             if change.before and not is_supporting(change) and not is_as_published(change)
-        ] + self.bank_warnings
+        ] + list(self.bank_warnings)
 
     def install(self, shown: Sequence[Change] | None = None, allow_errors: bool = False) -> Batch | None:
         """Given the changes that the user was shown, it is refused if those files have changed since."""
