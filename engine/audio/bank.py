@@ -10,8 +10,7 @@ import msgspec
 
 from engine import limits
 from engine.audio.events import Bus
-from engine.errors import StudioError, file_error
-from engine.package.container import DamagedError, pack, unpack
+from engine.package.container import DamagedError, pack, read_container, unpack
 
 RATE = 48_000
 FORMAT = 1
@@ -96,9 +95,4 @@ def decode_bank(data: bytes) -> Bank:
 
 def read_bank(path: Path) -> tuple[Bank, str]:
     """A checked bank, and its hash."""
-    try:
-        limits.require_at_most(path.stat().st_size, limits.PACKAGE_BYTES, "bytes")
-        data = path.read_bytes()
-        return decode_bank(data), hashlib.sha256(data).hexdigest()
-    except StudioError as error:
-        raise type(error)(str(file_error(path, error))) from error
+    return read_container(path, decode_bank)

@@ -1,22 +1,19 @@
 """Levels to and from `.sfpak` bytes. Packages come from strangers, so every index and number is checked."""
 
-import hashlib
 from itertools import pairwise
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
-from engine import limits
 from engine.arrays import Array, joined, starts_of
 from engine.collision.bevels import PLANE_COLUMNS
 from engine.collision.effects import EFFECT, RING, SOLID
 from engine.collision.world import CONVEX, World, world_of
-from engine.errors import StudioError, file_error
 from engine.movement.profile import Profile
 from engine.navigation.graph import CELL, LINK, LINK_NAMES, Graph, floors_of, graph_of
 from engine.package.atlas_codec import AtlasDescription, decode_atlas, encode_atlas
-from engine.package.container import MANIFEST, DamagedError, pack, unpack
+from engine.package.container import MANIFEST, DamagedError, pack, read_container, unpack
 from engine.package.level import (
     VERTEX,
     Contents,
@@ -177,9 +174,4 @@ def decode_level(data: bytes) -> Level:
 
 def read_package(path: Path) -> tuple[Level, str]:
     """A checked level, and its package hash."""
-    try:
-        limits.require_at_most(path.stat().st_size, limits.PACKAGE_BYTES, "bytes")
-        data = path.read_bytes()
-        return decode_level(data), hashlib.sha256(data).hexdigest()
-    except StudioError as error:
-        raise type(error)(str(file_error(path, error))) from error
+    return read_container(path, decode_level)

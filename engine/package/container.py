@@ -5,14 +5,16 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
 
 import msgspec
 
 from engine import limits
-from engine.errors import StudioError
+from engine.errors import StudioError, file_error
 
+T = TypeVar("T")
 MANIFEST = "manifest.json"
 _MEMBER_NAME = re.compile(r"[a-z0-9_]+(/[a-z0-9_]+)*\.[a-z]+")
 _LARGEST_MANIFEST = 16 << 20
@@ -78,3 +80,13 @@ def _checked_members(archive: zipfile.ZipFile, version: int, file_size: int) -> 
 def _read(archive: zipfile.ZipFile, name: str) -> bytes:
     with archive.open(name) as member:
         return member.read(archive.getinfo(name).file_size + 1)  # Bounded, in case the stated size is a lie.
+
+
+def read_container(path: Path, decode: Callable[[bytes], T]) -> tuple[T, str]:
+    """What `decode` makes of a file, and the file's hash. An error names the file, and keeps its kind."""
+    try:
+        limits.require_at_most(path.stat().st_size, limits.PACKAGE_BYTES, "bytes")
+        data = path.read_bytes()
+        return decode(data), hashlib.sha256(data).hexdigest()
+    except StudioError as error:
+        raise type(error)(str(file_error(path, error))) from error

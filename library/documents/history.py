@@ -1,6 +1,8 @@
 """Unlimited undo, as a list of labelled snapshots."""
 
 import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -58,3 +60,23 @@ class History(Generic[T]):
 
     def end_merging(self) -> None:
         self._merge_key = None
+
+
+class Undoable(ABC, Generic[T]):
+    """An open document. `listeners` are called after every change."""
+
+    history: History[T]
+    listeners: list[Callable[[], None]]
+
+    @abstractmethod
+    def go_to(self, position: int) -> None: ...
+
+    def undo(self) -> None:
+        self.go_to(self.history.position - 1)
+
+    def redo(self) -> None:
+        self.go_to(self.history.position + 1)
+
+    def _notify(self) -> None:
+        for listener in self.listeners:
+            listener()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from engine.errors import StudioError
-from library.documents.history import History
+from library.documents.history import History, Undoable
 from library.documents.map import MapDocument
 from library.documents.objects import kind_of
 from library.project.map_files import LoadedMap, save_map
@@ -28,8 +28,8 @@ class Version(NamedTuple):
     selection: frozenset[int] = frozenset()
 
 
-class OpenMap:
-    """`listeners` are called after every change. `on_failure` may be called on another thread."""
+class OpenMap(Undoable[Version]):
+    """`on_failure` may be called on another thread."""
 
     def __init__(self, on_failure: Callable[[str], None] = print) -> None:
         self.listeners: list[Callable[[], None]] = []
@@ -170,12 +170,6 @@ class OpenMap:
         self.history.go_to(position)
         self._changed()
 
-    def undo(self) -> None:
-        self.go_to(self.history.position - 1)
-
-    def redo(self) -> None:
-        self.go_to(self.history.position + 1)
-
     def changed_on_disk(self) -> bool:
         return self.path is not None and file_digest(self.path) not in (self._saved.file_digest, None)
 
@@ -197,7 +191,3 @@ class OpenMap:
         if self._snapshots is not None:
             self._snapshots.offer(partial(self._snapshot.files, unsaved) if unsaved else None)
         self._notify()
-
-    def _notify(self) -> None:
-        for listener in self.listeners:
-            listener()

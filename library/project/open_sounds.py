@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from engine.errors import StudioError
-from library.documents.history import History
+from library.documents.history import History, Undoable
 from library.documents.sounds import Cue, Sounds
 from library.project.open_map import ChangedOnDiskError
 from library.project.project import Project
@@ -44,8 +44,8 @@ def merged(base: Sounds, ours: Sounds, theirs: Sounds) -> tuple[Sounds, list[str
     return {name: cue for name, cue in cues.items() if cue is not None}, clashes
 
 
-class OpenSounds:
-    """`listeners` are called after every change. `on_failure` may be called on another thread."""
+class OpenSounds(Undoable[Sounds]):
+    """`on_failure` may be called on another thread."""
 
     def __init__(self, project: Project, on_failure: Callable[[str], None] = print) -> None:
         self.listeners: list[Callable[[], None]] = []
@@ -108,12 +108,6 @@ class OpenSounds:
         self.history.go_to(position)
         self._changed()
 
-    def undo(self) -> None:
-        self.go_to(self.history.position - 1)
-
-    def redo(self) -> None:
-        self.go_to(self.history.position + 1)
-
     def save(self, winner: Literal["ours", "theirs"] | None = None) -> None:
         """What another program has saved meanwhile is kept. Where that clashes, there must be a winner."""
         with self.project.locked():
@@ -156,5 +150,4 @@ class OpenSounds:
                 if self.is_unsaved
                 else None
             )
-        for listener in self.listeners:
-            listener()
+        self._notify()

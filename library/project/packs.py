@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 
 from engine.errors import StudioError, file_error
-from engine.package.container import DamagedError, pack, unpack
+from engine.package.container import DamagedError, pack, read_container, unpack
 from library.documents.materials import Material
 from library.documents.sounds import Sounds
 from library.documents.text import asset_contents, decode_map
@@ -167,11 +167,7 @@ def decode_pack(data: bytes) -> Pack:
 
 def read_pack(path: Path) -> tuple[Pack, str]:
     """A checked pack, and its hash."""
-    whole = Blob(read_file(path))
-    try:
-        return decode_pack(whole.data), whole.digest
-    except StudioError as error:
-        raise type(error)(str(file_error(path, error))) from error
+    return read_container(path, decode_pack)
 
 
 def _same_text(path: Path, data: bytes) -> bool:

@@ -1,15 +1,16 @@
 """Every step of a document's history. Clicking one goes to it."""
 
+from typing import Any
+
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidget
 
-from library.project.open_map import OpenMap
-from library.project.open_sounds import OpenSounds
+from library.documents.history import Undoable
 from library.ui.text import printable
 
 
 class HistoryPanel(QListWidget):
-    def __init__(self, document: OpenMap | OpenSounds) -> None:
+    def __init__(self, document: Undoable[Any]) -> None:
         super().__init__()
         self.setUniformItemSizes(True)
         self._document, self._labels, self._position = document, list[str](), 0
