@@ -14,14 +14,14 @@ from typing import Any, NamedTuple
 from compiler import jobs
 from compiler.atlas import Wardrobe
 from compiler.cache import StageCache
-from compiler.checks.problem import Problem
+from compiler.checks.problem import Problem, in_order
 from compiler.pipeline import Compiler, Preview
+from compiler.questions import Answer, Overlay, Picture, Question
 from compiler.warm_up import load_drawing_kernels
 from engine.errors import explain
 from engine.folders import cache_folder
 from engine.movement.controller import load_kernels
 from engine.processes import Child
-from engine.render.sketch import Sketch
 from library.documents.map import MapDocument
 from library.project.map_files import LoadedMap
 from library.project.open_map import OpenMap
@@ -46,10 +46,12 @@ class Background:
         self.wardrobe = Wardrobe(self._layer_cache, threads=2)
         self.listeners: list[Callable[[], None]] = []
         self.preview: Preview | None = None
-        self.problems: list[Problem] = []
-        self.overlays: dict[str, tuple[Sketch, ...]] = {}
+        self.answers: dict[str, Answer] = {}
+        """By the name that the question was asked under. After an edit they stay until they are renewed."""
+        self._found: list[list[Problem]] = [[], []]
+        self._questions: dict[str, Question] = {}
+        self._answered: dict[Question, int] = {}
         self.activity: jobs.Working | None = None
-        self._wanted_overlays: tuple[str, ...] = ()
         self._previewed = self._analysed = self._requested = -1
         self._restarts, self._closed, self._kernels_ready = 0, False, False
         self._loading: tuple[jobs.Load, Callable[[LoadedMap | str], None]] | None = None
@@ -70,6 +72,24 @@ class Background:
         return self._analysed == self._map.revision
 
     @property
+    def problems(self) -> list[Problem]:
+        return in_order(problem for stage in self._found for problem in stage if not problem.waiver)
+
+    @property
+    def waived(self) -> list[Problem]:
+        return in_order(problem for stage in self._found for problem in stage if problem.waiver)
+
+    @property
+    def overlays(self) -> dict[str, Picture]:
+        return {name: answer for name, answer in self.answers.items() if isinstance(answer, Picture)}
+
+    def is_asked(self, name: str) -> bool:
+        return name in self._questions
+
+    def is_answered(self, name: str) -> bool:
+        return name in self._questions and self._answered.get(self._questions[name]) == self._map.revision
+
+    @property
     def is_loading(self) -> bool:
         return self._loading is not None
 
@@ -87,15 +107,20 @@ class Background:
         self._package_takers.append(take)
         self._send_update()
 
-    def want_overlays(self, names: tuple[str, ...]) -> None:
-        self._wanted_overlays = names
-        self.overlays = {name: sketches for name, sketches in self.overlays.items() if name in names}
+    def ask(self, name: str, question: Question | None) -> None:
+        """Has a question answered now, and again after each edit, until another or None takes its name."""
+        if question == self._questions.get(name):
+            return
+        self._answered.pop(self._questions.pop(name, None), None)  # type: ignore[arg-type]
+        if not (isinstance(question, Overlay) and name in self.answers):  # An old picture is better than a blink.
+            self.answers.pop(name, None)
+        self._questions |= {name: question} if question else {}
         self._send_update()
         self._notify()
 
     def forget_results(self) -> None:
         """For when another map is opened, of which they would say nothing."""
-        self.preview, self.problems, self.overlays = None, [], {}
+        self.preview, self._found, self.answers = None, [[], []], {}
         self._notify()
 
     def close(self) -> None:
@@ -126,7 +151,7 @@ class Background:
         places = {role: place for place, role in enumerate(mirrored.roles)}
         roles = tuple(places.get(role, role) for role in document.roles)
         changes, folder = document.objects.changes_since(mirrored.objects), stage_cache_folder(self._map.source)
-        wanted = self._wanted_overlays, bool(self._package_takers)
+        wanted = frozenset(self._questions.values()), bool(self._package_takers)
         self._worker.send(jobs.Update(self._map.revision, document.settings, roles, changes, folder, *wanted))
 
     def _keep_previewing(self) -> None:
@@ -155,15 +180,14 @@ class Background:
             case _Previewed() if current:
                 self.preview, self._previewed = message.preview, message.revision
             case jobs.Analysed() if current:
-                self.problems, self._analysed, self.activity, self._restarts = (
-                    message.problems,
-                    message.revision,
-                    None,
-                    0,
-                )
-                self.overlays = {
-                    name: sketches for name, sketches in message.overlays.items() if name in self._wanted_overlays
+                self._found[message.is_thorough] = message.problems
+                if message.is_thorough:
+                    self._analysed, self.activity, self._restarts = message.revision, None, 0
+            case jobs.Answered() if current and message.question in self._questions.values():
+                self.answers |= {
+                    name: message.answer for name, own in self._questions.items() if own == message.question
                 }
+                self._answered[message.question] = message.revision
             case jobs.Packaged() if current:
                 self._hand_over(message.data)
             case jobs.Failed() if current or message.revision < 0:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from compiler.checks.problem import Problem
-from engine.render.sketch import Sketch
+from compiler.questions import Answer, Question
 from library.documents.map import Settings
 from library.documents.materials import Role
 from library.documents.objects import MapObject
@@ -29,7 +29,7 @@ class Update:
     """One that has not changed is given as its place in the list before."""
     changes: Mapping[int, MapObject | None]
     cache_folder: Path
-    overlays: tuple[str, ...]
+    questions: frozenset[Question]
     package: bool
 
 
@@ -54,9 +54,18 @@ class Loaded:
 
 @dataclass(frozen=True)
 class Analysed:
+    """The quick checks come first, and then the thorough ones."""
+
     revision: int
+    is_thorough: bool
     problems: list[Problem]
-    overlays: dict[str, tuple[Sketch, ...]]
+
+
+@dataclass(frozen=True)
+class Answered:
+    revision: int
+    question: Question
+    answer: Answer
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from compiler.parts import SUMMARY, Part, parts_of
-from engine.arrays import Array, joined, starts_of
+from engine.arrays import Array, Vec, joined, rows_at, starts_of
 from engine.collision.bevels import PLANE_COLUMNS
 from engine.collision.effects import EFFECT, SOLID
 from engine.collision.world import World, build_world
@@ -28,6 +28,7 @@ _PASSES = {
 }
 _SMALLEST_CHUNK = 4.0
 _LEVELS = 15
+_FAR = 1e30
 _ROOT_CORNER = -1.5 * EXTENT + 1.3
 """Off the grid, so that chunk borders seldom run along what mappers build."""
 _HEAVIEST_CHUNK = 4096
@@ -42,6 +43,10 @@ class Square(NamedTuple):
     x: float
     z: float
     size: float
+
+    @property
+    def column(self) -> tuple[Vec, Vec]:
+        return (self.x, -_FAR, self.z), (self.x + self.size, _FAR, self.z + self.size)
 
 
 def _codes_of(boxes: Array) -> Array:
@@ -127,6 +132,18 @@ class Layout:
         found: Array = near[items_touching(build_tree(self.summary["box"][near]), boxes)]
         return found
 
+    def around(self, square: Square, margin: float) -> Array:
+        """The parts that come within a margin of a chunk."""
+        return self.touching(np.add([square.column], [[-margin], [margin]]))
+
+    def collision_changes_since(self, earlier: "Layout") -> Array:
+        """The boxes of the tangible shapes that only one of two layouts has."""
+        ours, theirs = (rows_at(own.summary, np.flatnonzero(own.tangible)) for own in (self, earlier))
+        our_codes, their_codes = (np.ascontiguousarray(own["shape"]).view("<u8")[::2] for own in (ours, theirs))
+        return np.concatenate(
+            [ours["box"][~np.isin(our_codes, their_codes)], theirs["box"][~np.isin(their_codes, our_codes)]]
+        )
+
     @functools.cached_property
     def _by_code(self) -> Array:
         """Each part's code above its index, sorted."""
@@ -174,6 +191,17 @@ class Layout:
             joined([part.effect for part in parts], EFFECT),
             joined([part.collision for part in parts], "<f4", 3, 3),
         )
+
+    def parts_in_world(self, chosen: Array) -> Array:
+        """The part that each item of `world_of(chosen)` comes from."""
+        is_convex = (self.summary["is_brush"] | self.summary["volume"])[chosen]
+        meshes = chosen[~is_convex]
+        return np.append(chosen[is_convex], np.repeat(meshes, self.summary["weight"][meshes]))
+
+    @functools.cached_property
+    def owners(self) -> Array:
+        """The id of the object that each item of `world` belongs to."""
+        return np.asarray(self.summary["owner"][self.parts_in_world(np.flatnonzero(self.tangible))])
 
     @functools.cached_property
     def geometry_hash(self) -> str:

@@ -46,6 +46,7 @@ SUMMARY = np.dtype(
         ("code", "<i8"),  # Its place in the quadtree, which the layout fills in.
         ("weight", "<i4"),
         ("hides", "u1"),
+        ("passes", "u1"),  # A bit for each pass in which some of it is seen.
         ("solid", "?"),
         ("volume", "?"),
         ("is_brush", "?"),
@@ -117,6 +118,7 @@ def _brush_parts(owners: Sequence[int], items: Sequence[Brush], styles: Styles) 
         True,
     )
     summary["hides"] = np.select([has[Pass.LIQUID], has[Pass.OPAQUE] & ~has[Pass.CUTOUT]], [HIDES_LIQUID, HIDES_ALL])
+    summary["passes"] = sum(has[kind] << kind for kind in Pass if kind != Pass.UNSEEN)
     summary["volume"] = list(map(bool, effects))
     summary["solid"] = [brush.solid and brush.effect is None for brush in items]
 
@@ -176,6 +178,7 @@ def _mesh_parts(owner: int, mesh: MeshData, styles: Array, solid: bool, two_side
         summary = np.zeros(1, SUMMARY)
         summary["box"] = boxes[chosen, 0].min(axis=0), boxes[chosen, 1].max(axis=0)
         summary["owner"], summary["weight"], summary["solid"] = owner, len(chosen), solid
+        summary["passes"] = np.bitwise_or.reduce(1 << passes) & ~(1 << Pass.UNSEEN)
         summary["look"], summary["shape"] = _digest(*drawn), _digest(shape, bytes([solid]))
         parts.append(Part(summary.tobytes(), b"", b"", b"", b"", *drawn, shape))
     return parts

@@ -17,9 +17,11 @@ from compiler.atlas import Wardrobe
 from compiler.cache import StageCache
 from compiler.layout import Layout, Square
 from compiler.markers import markers_of, zones_of
-from compiler.navigation.stages import FAR, WalkChunk, build_walk_chunk, join_walk_chunks, walk_margin
+from compiler.navigation.stages import WalkChunk, build_walk_chunk, join_walk_chunks, walk_margin
+from compiler.navigation.trials import Trials
 from compiler.surfaces import SurfaceChunk, build_surface_chunk, parts_that_matter
-from engine.arrays import Array, Vec
+from engine.arrays import Array
+from engine.collision.world import World
 from engine.geometry.boxtree import boxes_touching
 from engine.navigation.graph import Graph
 from engine.package.level import Contents, Level, Material, Pass, Scenery, SurfaceMesh
@@ -34,7 +36,7 @@ if TYPE_CHECKING:
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, and how many of its jobs are done and in all. It may raise, to cancel."""
 _FEW_CHUNKS = 6
-_Job = tuple[bytes, Callable[[], Sequence[bytes]]]
+Job = tuple[bytes, Callable[[], Sequence[bytes]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +59,7 @@ class _Drawn(NamedTuple):
     roles: frozenset[int]
 
 
-def _key(*inputs: object) -> bytes:
+def stage_key(*inputs: object) -> bytes:
     pieces = [
         piece if isinstance(piece, bytes) else repr(piece).encode() for piece in (source_digest(__name__), *inputs)
     ]
@@ -77,15 +79,17 @@ class Compiler:
     ) -> None:
         self._conceal = conceal
         self.cache, self._threads = cache or StageCache(), threads or os.cpu_count() or 1
-        self._progress = progress or (lambda stage, done, total: None)
+        self.progress = progress or (lambda stage, done, total: None)
         self.seconds: dict[str, float] = {}
         """The time spent in each stage since this was last cleared."""
         self._layout: Layout | None = None
         self._drawn: dict[Square, _Drawn] = {}
         self._wardrobe = wardrobe or Wardrobe(self.cache, self._threads)
         self._dressing: tuple[object, tuple[Material, ...]] = None, ()
-        self._graphed: tuple[object, object] = None, None
-        self._graph: tuple[list[bytes], Graph] | None = None
+        self._tried: tuple[Layout, Trials] | None = None
+        self._chunked: tuple[object, object, dict[Square, WalkChunk]] = None, None, {}
+        self._graph: tuple[list[WalkChunk], World, Graph] | None = None
+        self._prover: Prover | None = None
 
     @contextmanager
     def timed(self, stage: str) -> Iterator[None]:
@@ -93,7 +97,8 @@ class Compiler:
         yield
         self.seconds[stage] = self.seconds.get(stage, 0.0) + time.perf_counter() - start
 
-    def _run(self, stage: str, jobs: list[_Job]) -> list[Sequence[bytes]]:
+    def run(self, stage: str, jobs: list[Job]) -> list[Sequence[bytes]]:
+        """The results of some jobs, each built only if its key is not in the cache."""
         results = {key: value for key, _ in jobs if (value := self.cache.recall(key)) is not None}
         missing = {key: build for key, build in jobs if key not in results}
         pool = ThreadPoolExecutor(self._threads)
@@ -103,7 +108,7 @@ class Compiler:
                 zip(missing, spread(self.cache.fetch, missing, missing.values())), start=1
             ):
                 results[key] = value
-                self._progress(stage, done, len(missing))
+                self.progress(stage, done, len(missing))
         finally:
             pool.shutdown(cancel_futures=True)
         return [results[key] for key, _ in jobs]
@@ -131,14 +136,14 @@ class Compiler:
     def _draw_chunks(self, layout: Layout) -> dict[Square, _Drawn]:
         squares = [square for square, span in layout.chunks.items() if span]
         stale = [square for square in squares if square not in self._drawn]
-        memberships, jobs = [layout.members_of(square) for square in stale], list[_Job]()
+        memberships, jobs = [layout.members_of(square) for square in stale], list[Job]()
         for members in memberships:
             involved = parts_that_matter(layout, members, len(stale) <= _FEW_CHUNKS)
-            key = _key(
+            key = stage_key(
                 "surfaces", layout.summary["look"][involved].tobytes(), np.searchsorted(involved, members).tobytes()
             )
             jobs.append((key, partial(build_surface_chunk, layout, members, involved)))
-        for square, members, result in zip(stale, memberships, self._run("meshes", jobs)):
+        for square, members, result in zip(stale, memberships, self.run("meshes", jobs)):
             chunk, summary = SurfaceChunk(*result), layout.summary[members]
             low, high = summary["box"][:, 0].min(axis=0) - 0.1, summary["box"][:, 1].max(axis=0) + 0.1
             mesh, owners = chunk.mesh(), summary["owner"][np.frombuffer(chunk.sources, "<u4")]
@@ -156,43 +161,57 @@ class Compiler:
             list(self._drawn),
             np.array([chunk.reach for chunk in self._drawn.values()]).reshape(-1, 2, 3),
         )
-        columns = np.array([((x, -FAR, z), (x + size, FAR, z + size)) for x, z, size in squares]).reshape(-1, 2, 3)
+        columns = np.array([square.column for square in squares]).reshape(-1, 2, 3)
         for box in boxes:
             for index in (*boxes_touching(reaches, box), *boxes_touching(columns, np.tile(box.mean(axis=0), (2, 1)))):
                 self._drawn.pop(squares[index], None)
 
-    def graph(self, document: MapDocument) -> Graph:
+    def trials(self, document: MapDocument) -> Trials:
+        """They remember all that an edit since the last call cannot have changed."""
         layout, profile = self.layout(document), document.settings.profile
-        if self._graph and self._graphed[0] is layout.parts and self._graphed[1] == profile:
-            return self._graph[1]
         with self.timed("collision"):
-            world = layout.world
+            if self._tried is None or self._tried[1].profile != profile:
+                self._tried = layout, Trials(layout.world, profile, self._threads, self.progress)
+            elif self._tried[0].parts is not layout.parts:
+                self._tried[1].move_to(layout.world, layout.collision_changes_since(self._tried[0]))
+                self._tried = layout, self._tried[1]
+        return self._tried[1]
 
-        def build(involved: Array, low: Vec, high: Vec) -> WalkChunk:
-            return build_walk_chunk(layout.world_of(involved), low, high, profile)
+    def walk_chunks(self, document: MapDocument) -> dict[Square, WalkChunk]:
+        layout, profile = self.layout(document), document.settings.profile
+        if self._chunked[0] is layout.parts and self._chunked[1] == profile:
+            return self._chunked[2]
+
+        def build(involved: Array, square: Square) -> WalkChunk:
+            return build_walk_chunk(layout.world_of(involved), *square.column, profile)
 
         with self.timed("navigation"):
-            jobs: list[_Job] = []
-            margin, rules = walk_margin(profile), msgspec.json.encode(profile)
-            for chunk in layout.chunks:
-                low, high = (chunk.x, -FAR, chunk.z), (chunk.x + chunk.size, FAR, chunk.z + chunk.size)
-                involved = layout.touching(np.array([[np.subtract(low, margin), np.add(high, margin)]]))
+            jobs, rules = dict[Square, Job](), msgspec.json.encode(profile)
+            for square in layout.chunks:
+                involved = layout.around(square, walk_margin(profile))
                 if len(involved := involved[layout.tangible[involved]]):
-                    key = _key("walk", low, high, rules, layout.summary["shape"][involved].tobytes())
-                    jobs.append((key, partial(build, involved, low, high)))
-            keys = [key for key, _ in jobs]
-            if self._graph is None or self._graph[0] != keys:
-                chunks = [WalkChunk(*result) for result in self._run("navigation", jobs)]
-                self._graph = keys, join_walk_chunks(chunks, world, profile)
-        self._graphed = layout.parts, profile
-        return self._graph[1]
+                    key = stage_key("walk", square, rules, layout.summary["shape"][involved].tobytes())
+                    jobs[square] = key, partial(build, involved, square)
+            results = self.run("navigation", list(jobs.values()))
+        self._chunked = layout.parts, profile, {square: WalkChunk(*result) for square, result in zip(jobs, results)}
+        return self._chunked[2]
+
+    def graph(self, document: MapDocument) -> Graph:
+        chunks = list(self.walk_chunks(document).values())
+        world = self.layout(document).world
+        if self._graph is None or self._graph[0] != chunks or self._graph[1] is not world:
+            trials = self.trials(document)
+            with self.timed("navigation"):
+                self._graph = chunks, world, join_walk_chunks(chunks, trials)
+        return self._graph[2]
 
     def prover(self, document: MapDocument) -> "Prover":
         from compiler.navigation.proving import Prover  # Slow to import, and not needed to open the window.
 
-        return Prover(
-            self.graph(document), self.layout(document).world, document.settings.profile, self._threads, self._progress
-        )
+        graph = self.graph(document)
+        if self._prover is None or self._prover.graph is not graph:
+            self._prover = Prover(graph, self.trials(document))
+        return self._prover
 
     def level(self, document: MapDocument) -> Level:
         preview, graph, settings = self.preview(document), self.graph(document), document.settings

@@ -110,10 +110,10 @@ def _compiler(project: Project, threads: int | None, cached: bool, report: Calla
 
 
 def _map(item: Item, compiler: Compiler, errors: dict[str, list[Problem]]) -> Iterator[_Staged]:
-    from compiler.checks.all import find_problems  # Slow to import, and not needed to open the window.
+    from compiler.checks.all import find_errors  # Slow to import, and not needed to open the window.
 
     document = load_map(item.path).document
-    if problems := [problem for problem in find_problems(compiler, document) if problem.severity == "error"]:
+    if problems := find_errors(compiler, document):
         errors[item.name] = problems
     package, text, blobs = encode_level(compiler.level(document)), encode_map(document), document.blobs()
     level = decode_level(package)

@@ -9,17 +9,17 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numba
-import numpy as np
 from filelock import FileLock
 
 from compiler.pipeline import Compiler, Progress
 from engine.audio.mixing import compiled_callback
 from engine.collision.outlines import convex_polygons
+from engine.collision.probes import probe
 from engine.errors import StudioError
 from engine.geometry.rays import nearest_triangle
 from engine.kernels import kernel_folder
 from engine.movement.controller import Controller, load_kernels
-from engine.navigation.graph import locate_cell
+from engine.navigation.following import follow
 from engine.navigation.routes import Router
 from engine.sources import source_digest
 from library.documents.faces import box_faces
@@ -47,17 +47,11 @@ def load_drawing_kernels() -> None:
 
 def load_compiler_kernels() -> None:
     """So that what is timed afterwards is the work alone."""
-    _load_queries(Compiler(threads=1), _sample())
-    Compiler(threads=1).prover(_sample()).flights()
-
-
-def _load_queries(compiler: Compiler, sample: MapDocument) -> None:
-    level = compiler.level(sample)
-    Router(level.graph, level.profile).routes(np.zeros(6))
-    locate_cell(level.graph.floors, _HERE, _HERE)
-    controller = Controller(level.world, level.profile)
-    controller.stand(_HERE)
-    controller.any_clear(np.zeros((1, 2, 3)))
+    compiler = Compiler(threads=1)
+    level = compiler.level(_sample())
+    compiler.prover(_sample().added([Brush(box_faces((0, 0, 0), (2, 1, 2), "plain"))])[0]).flights()
+    probe(level.world, _HERE, _HERE)
+    follow(Controller(level.world, level.profile), Router(level.graph, level.profile), _HERE, _HERE)
 
 
 def _load_rest() -> None:

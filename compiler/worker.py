@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import time
 import traceback
 from pathlib import Path
 
@@ -11,16 +12,20 @@ if __name__ == "__main__":
     _PARENT = Parent(grace=0)  # Before the slow imports, so that it ends at once if the window has already gone.
 
 from compiler import jobs
+from compiler.answers import answer
 from compiler.cache import StageCache
-from compiler.checks.all import find_problems
-from compiler.overlays import overlay_of
+from compiler.checks.all import check_in_stages
 from compiler.pipeline import Compiler
+from compiler.questions import Fairness, Journey, Overlay, Question
 from compiler.warm_up import ensure_kernels
 from engine.errors import StudioError, explain
 from engine.package.codec import encode_level
 from engine.package.level import layers_of
 from library.documents.map import MapDocument
 from library.project.map_files import LoadedMap, load_map
+
+_STAGE_TITLES = {"movement": "Proving moves", "checks": "Checking"}
+_QUIET_SECONDS = 0.1
 
 
 class _SupersededError(Exception):
@@ -31,6 +36,8 @@ class Worker:
     def __init__(self, parent: Parent) -> None:
         self._parent, self._document = parent, MapDocument()
         self._compiler, self._cache_folder = Compiler(), Path()
+        self._checked, self._answered = -1, dict[Question, int]()
+        self._quiet_until = 0.0
 
     def run(self) -> None:
         try:
@@ -43,6 +50,7 @@ class Worker:
             if isinstance(job, jobs.Load):
                 self._parent.send(jobs.Loaded(job.ticket, self._load(job)))
             else:
+                self._answered = {asked: at for asked, at in self._answered.items() if asked in job.questions}
                 roles = tuple(self._document.roles[role] if isinstance(role, int) else role for role in job.roles)
                 self._document, wanted = (
                     MapDocument(job.settings, roles, self._document.objects.updated(job.changes)),
@@ -50,6 +58,7 @@ class Worker:
                 )
             if wanted and self._parent.inbox.empty():
                 with contextlib.suppress(_SupersededError):
+                    self._quiet_until = time.monotonic() + _QUIET_SECONDS
                     self._build(wanted)
                     wanted = None
 
@@ -62,7 +71,17 @@ class Worker:
     def _progress(self, stage: str, done: int, total: int) -> None:
         if not self._parent.inbox.empty():
             raise _SupersededError
-        self._parent.send(jobs.Working(f"Compiling {stage}", done, total))
+        if time.monotonic() > self._quiet_until:
+            self._parent.send(jobs.Working(_STAGE_TITLES.get(stage, f"Compiling {stage}"), done, total))
+            self._quiet_until = time.monotonic() + _QUIET_SECONDS
+
+    def _answer(self, job: jobs.Update, kind: type) -> None:
+        for question in job.questions:
+            if isinstance(question, kind) and self._answered.get(question) != job.revision:
+                self._parent.send(
+                    jobs.Answered(job.revision, question, answer(self._compiler, self._document, question))
+                )
+                self._answered[question] = job.revision
 
     def _build(self, job: jobs.Update) -> None:
         if job.cache_folder != self._cache_folder:
@@ -74,9 +93,14 @@ class Worker:
         try:
             if job.package:
                 self._parent.send(jobs.Packaged(job.revision, encode_level(self._compiler.level(self._document))))
-            problems = find_problems(self._compiler, self._document)
-            overlays = {name: overlay_of(self._compiler.level(self._document), name) for name in job.overlays}
-            self._parent.send(jobs.Analysed(job.revision, problems, overlays))
+            self._answer(job, Journey)
+            self._answer(job, Overlay)
+            if job.revision != self._checked:
+                for stage, problems in enumerate(check_in_stages(self._compiler, self._document)):
+                    self._parent.send(jobs.Analysed(job.revision, stage > 0, problems))
+                self._checked = job.revision
+            self._answer(job, Fairness)
+            self._parent.send(jobs.Working("", 0, 0))
             for layer in layers_of(self._compiler.preview(self._document).scenery.materials):
                 if self._parent.inbox.empty():
                     layer.png()  # So that a playtest has only the container left to make.

@@ -22,6 +22,27 @@ def joined(parts: Iterable[bytes], dtype: DTypeLike, *row_shape: int) -> Array:
     return np.frombuffer(bytearray().join(parts), dtype).reshape(-1, *row_shape)
 
 
+def joined_rows(*tables: Array) -> Array:
+    """numpy joins records a field at a time, which is many times slower."""
+    return np.concatenate([np.ascontiguousarray(table).view(np.uint8) for table in tables]).view(tables[0].dtype)
+
+
+def rows_at(table: Array, indices: Array) -> Array:
+    """As quick for records as indexing is for numbers."""
+    return np.take(table, indices, axis=0)
+
+
+def firsts_of(*keys: Array, most: int = 1) -> Array:
+    """In rising order, the indices of the first rows with each combination of some columns of whole numbers."""
+    codes = np.zeros(len(keys[0]), np.int64)
+    for column in np.column_stack(keys).astype(np.int64).T:
+        codes = (codes ^ codes >> 29 ^ column) * 0x2545F4914F6CDD1D
+    order = np.argsort(codes, kind="stable")
+    is_first = np.ones(len(order), bool)
+    is_first[most:] = codes[order[most:]] != codes[order[:-most]]
+    return np.sort(order[is_first])
+
+
 def starts_of(counts: Iterable[int] | Array) -> Array:
     """Where each run begins, given the runs' lengths, with the total at the end."""
     lengths = counts if isinstance(counts, np.ndarray) else np.fromiter(counts, np.int64)

@@ -22,6 +22,7 @@ from library.documents.objects import (
     MapObject,
     Mesh,
     Patch,
+    PinnedRoute,
     Point,
     Rings,
     Settlement,
@@ -84,6 +85,8 @@ def _moved(item: MapObject, offset: Vec) -> MapObject:
             return _replace(item, controls=tuple(tuple(map(shifted, row)) for row in item.controls))
         case Rings():
             return _replace(item, centres=tuple(map(shifted, item.centres)))
+        case PinnedRoute():
+            return _replace(item, trail=tuple(map(shifted, item.trail)))
         case Point() | Mesh() | Instance():
             return _replace(item, position=shifted(item.position))
     return item

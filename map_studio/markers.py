@@ -12,11 +12,24 @@ from engine.render.figures import EFFECT_COLOURS, figures, site_colour
 from engine.render.sketch import Colour, Sketch, circle, coloured, lathe, polyline, shaded, together
 from library.documents.bounds import box_of
 from library.documents.faces import solids_of
-from library.documents.objects import Ambience, Bounds, Brush, Kill, Launch, MapObject, Point, Rings, Site, Teleport
+from library.documents.objects import (
+    Ambience,
+    Bounds,
+    Brush,
+    Kill,
+    Launch,
+    MapObject,
+    PinnedRoute,
+    Point,
+    Rings,
+    Site,
+    Teleport,
+)
 from library.documents.solids import edges_of
 from library.documents.table import ObjectTable
 
-_FIGURES = (Point, Rings)
+_FIGURES = (Point, Rings, PinnedRoute)
+_ROUTE = (120, 235, 225, 255)
 _CLOSE = 0.3
 _BADGE = 0.3
 _LINK_LIFT = np.array([0, 2.3, 0])
@@ -35,6 +48,7 @@ _BADGES: dict[type, tuple[list[tuple[float, float]], int]] = {
     Ambience: ([(0, -0.6), (1, -0.6), (0.6, -0.2), (0.5, 0.6), (0, 1)], 10),
 }
 """What marks the middle of a volume, as an outline to turn and its number of sides."""
+_PIN_OUTLINE = [(0.0, 0.0), (0.7, 2.0), (0.7, 2.5), (0.0, 3.0)]
 _PLAIN_BADGE = ([(0.0, -1.0), (1.0, 0.0), (0.0, 1.0)], 4)
 
 
@@ -61,6 +75,11 @@ def _boxes_of(items: dict[int, MapObject]) -> dict[int, list[Array]]:
     for key, item in items.items():
         if isinstance(item, Rings):
             boxes[key] = [np.add(centre, [[-item.radius], [item.radius]]) for centre in item.centres]
+        elif isinstance(item, PinnedRoute):
+            boxes[key] = [
+                np.add(end, [(-_BADGE, 0, -_BADGE), (_BADGE, 3 * _BADGE, _BADGE)])
+                for end in (item.trail[0], item.trail[-1])
+            ]
         elif key not in boxes:
             boxes[key] = [box_of(item)]
     return boxes
@@ -111,6 +130,10 @@ class Markers:
             (type(item).__name__.lower(), getattr(item, "team", ""), item.position, item.yaw) for item in points
         )
         yield from (_hoops(item) for item in self.items.values() if isinstance(item, Rings))
+        ends = [
+            end for item in shown.values() if isinstance(item, PinnedRoute) for end in (item.trail[0], item.trail[-1])
+        ]
+        yield shaded((lathe(_PIN_OUTLINE, 8) * _BADGE + np.reshape(ends, (-1, 1, 1, 3))).reshape(-1, 3, 3), _ROUTE)
         for kind, colour in _VOLUME_COLOURS.items():
             own = (key for key, item in shown.items() if isinstance(item, Brush) and type(item.effect) is kind)
             centres = np.array([self._own_boxes[key][0] for key in own]).reshape(-1, 2, 1, 1, 3).mean(axis=1)
@@ -125,6 +148,8 @@ class Markers:
         for item in self.items.values():
             if isinstance(item, Rings):
                 yield coloured(polyline(np.array(item.centres)), (*EFFECT_COLOURS[RING][:3], 120))
+            elif isinstance(item, PinnedRoute):
+                yield coloured(polyline(np.add(item.trail, (0, 0.05, 0))), (*_ROUTE[:3], 200))
             elif isinstance(item, Site):
                 colour, above = site_colour(getattr(item, "team", "")), np.array([0, 0.05, 0])
                 yield coloured(polyline(circle(item.position + above, item.radius)), colour)

@@ -13,7 +13,7 @@ from engine.render.sketch import Sketch, box_edges, coloured, polyline, together
 from library.documents.bounds import box_around, box_of
 from library.documents.faces import solids_of
 from library.documents.map import MapDocument
-from library.documents.objects import Brush, Group, Launch, MapObject, Patch, Teleport
+from library.documents.objects import Brush, Group, Launch, MapObject, Patch, PinnedRoute, Teleport
 from library.documents.solids import edges_of, polygons_of
 from map_studio.brush_edits import Keep, brushes_in, clip
 from map_studio.marks import HANDLE
@@ -48,6 +48,8 @@ def _patch_triangles(patch: Patch) -> Array:
 
 def edges_around(item: MapObject) -> Array:
     """Of anything but a group."""
+    if isinstance(item, PinnedRoute):
+        return polyline(np.array(item.trail))
     return edges_of(solids_of([item.faces])) if isinstance(item, Brush) else box_edges(box_of(item))
 
 
@@ -62,8 +64,13 @@ def selection_outline(document: MapDocument, keys: Iterable[int], compiled: Arra
     others = [item for item in items.values() if not isinstance(item, (Brush, Group))]
     boxes = np.array([box_of(item) for item in others]).reshape(-1, 2, 3)
     patches = [_patch_triangles(item) for item in others if isinstance(item, Patch)]
-    edges = [coloured(box_edges(boxes[np.array([not isinstance(item, Patch) for item in others], bool)]), _EDGE)]
+    edges = [
+        coloured(
+            box_edges(boxes[np.array([not isinstance(item, Patch | PinnedRoute) for item in others], bool)]), _EDGE
+        )
+    ]
     edges += [coloured(triangle_edges(triangles), _EDGE) for triangles in patches]
+    edges += [coloured(edges_around(item), _EDGE) for item in others if isinstance(item, PinnedRoute)]
     faces = [coloured(triangles, _TINT) for triangles in patches]
     if len(brushes) > MOST_IN_FULL:
         own = (

@@ -10,9 +10,10 @@ import numpy as np
 
 from engine.arrays import Array, as_vec
 from engine.errors import StudioError
+from engine.navigation.inputs import MOVES
 from library.documents.bounds import bounds_of
 from library.documents.map import MapDocument
-from library.documents.objects import Dependency, Instance, MapObject, Point, Settlement, roles_of
+from library.documents.objects import Dependency, Instance, MapObject, PinnedRoute, Point, Settlement, roles_of
 from library.documents.transforms import rotation
 from library.documents.values import with_field
 from map_studio import arranging, edits, gameplay, surfaces, symmetry
@@ -127,6 +128,23 @@ def _of_instances(document: MapDocument, items: dict[int, Any]) -> Iterator[Prop
     yield _shared("Scale", list(sizes.values()), resize)
 
 
+def _of_pinned_routes(document: MapDocument, items: dict[int, Any]) -> Iterator[Property]:
+    def allow(move: str, allowed: bool) -> MapDocument:
+        lists = {
+            key: [own for own in MOVES if (allowed if own == move else own in item.moves)]
+            for key, item in items.items()
+        }
+        return document.updated({key: with_field(items[key], "moves", moves) for key, moves in lists.items()})
+
+    yield _shared(
+        "Time limit", [item.seconds for item in items.values()], partial(edits.set_field, document, items, "seconds")
+    )
+    for move in MOVES[1:]:
+        yield _shared(
+            f"May {move.replace('-', ' ')}", [move in item.moves for item in items.values()], partial(allow, move)
+        )
+
+
 def _of_fields(document: MapDocument, keys: list[int], items: list[MapObject]) -> Iterator[Property]:
     kinds: set[Any] = set(map(type, items))
     for name, label in _PLAIN_FIELDS.items():
@@ -140,6 +158,8 @@ def _of_fields(document: MapDocument, keys: list[int], items: list[MapObject]) -
             yield _shared(label, values, partial(edits.set_effect_field, document, keys, name))
     if all(issubclass(kind, Dependency) for kind in kinds):
         yield _link(document, keys, items)
+    if all(isinstance(item, PinnedRoute) and not item.inputs for item in items):
+        yield from _of_pinned_routes(document, dict(zip(keys, items)))
     if kinds == {Instance}:
         yield from _of_instances(document, dict(zip(keys, items)))
 
@@ -157,7 +177,7 @@ def properties_of(document: MapDocument, selection: frozenset[int], box: Array |
         anchor = alone.position if alone else as_vec(box[0])
         label = "Position" if alone else "Low corner"
         yield Property(label, anchor, lambda place: edits.move(document, keys, as_vec(np.subtract(place, anchor))))
-        if not any(isinstance(item, Point) for item in items):
+        if not any(isinstance(item, Point | PinnedRoute) for item in items):
             yield Property("Size", as_vec(box[1] - box[0]), partial(arranging.scale_to, document, keys))
     inside = document.objects.some(document.with_descendants(keys)).values()
     if roles := {role for own in set(map(roles_of, inside)) for role in own}:

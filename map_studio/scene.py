@@ -16,7 +16,7 @@ from engine.movement.controller import Controller
 from engine.render.sketch import Sketch
 from library.documents.bounds import bounds_of, points_of
 from library.documents.map import MapDocument
-from library.documents.objects import Brush, Instance, Patch, Point, Rings
+from library.documents.objects import Brush, Instance, Patch, PinnedRoute, Point, Rings
 from library.documents.solids import handles_of
 from library.documents.transforms import Transform
 from library.project.open_map import OpenMap
@@ -25,6 +25,7 @@ from map_studio.edits import DEFAULT_ROLE
 from map_studio.jump_gauge import Arc, jump_arcs
 from map_studio.markers import Markers
 from map_studio.outline import MOST_IN_FULL, Outline, clip_preview, faces_outline, selection_outline
+from map_studio.routes import Routes
 from map_studio.shapes import Shape
 from map_studio.surfaces import Face
 from map_studio.wireframe import Wireframe
@@ -33,7 +34,22 @@ GRID_SIZES = tuple(2.0**power for power in range(-5, 4))
 _MOST_RESHAPED = 500
 T = TypeVar("T")
 
-Tool = Literal["select", "clip", "vertex", "edge", "face", "rotate", "scale", "aim", "paint", "rings", "ruler", "gauge"]
+Tool = Literal[
+    "select",
+    "clip",
+    "vertex",
+    "edge",
+    "face",
+    "rotate",
+    "scale",
+    "aim",
+    "paint",
+    "rings",
+    "ruler",
+    "gauge",
+    "route",
+    "reach",
+]
 Operation = Callable[[MapDocument, frozenset[int]], MapDocument | tuple[MapDocument, Iterable[int]]]
 """An edit of whatever is selected. It may also say what is selected afterwards."""
 
@@ -62,6 +78,7 @@ class Scene:
         self.clip_keeps: brush_edits.Keep = "behind"
         self.ruler: Array | None = None
         self.gauge: tuple[Vec, float] | None = None
+        self.routes = Routes()
         self.ghost: Transform | None = None
         """Where a drag has taken a selection that is too large to redraw as it goes."""
         self.wireframe, self.locked_wireframe = Wireframe(), Wireframe(only_locked=True)
@@ -105,7 +122,7 @@ class Scene:
     @property
     def has_size(self) -> bool:
         """Whether the selection is more than one marker."""
-        return len(self.map.selection) > 1 or not isinstance(self._alone(), Point)
+        return len(self.map.selection) > 1 or not isinstance(self._alone(), Point | PinnedRoute)
 
     def _alone(self) -> object:
         return self.map.document.objects[min(self.map.selection)] if len(self.map.selection) == 1 else None
@@ -237,6 +254,7 @@ class Scene:
         self._last_selection, self.tool, self.clip_plane = self.map.history.current, "select", None
         self.faces, self.layer, self._remembered = (), 0, {}
         self.put_away("ruler", "gauge")
+        self.routes.forget_map()
 
     def pivot(self) -> Vec:
         """The middle of the selection. For brushes it is on the grid, so that a quarter turn leaves them on it."""
@@ -250,6 +268,9 @@ class Scene:
         """The tool in use goes back to selecting."""
         self.tool, self.clip_plane = "select" if tool == self.tool else tool, None
         self.put_away("ruler")
+        self.routes.start = None
+        if self.tool == "reach":
+            self.routes.show_reach(True)
 
     def finish_clip(self) -> None:
         if self.clip_plane is None:

@@ -13,7 +13,7 @@ from engine.render.camera import Camera, Size, direction_of
 from engine.render.frame import Frame
 from engine.render.sketch import Sketch, coloured
 from library.documents.bounds import bounds_of
-from library.documents.objects import Bookmark, Spawn
+from library.documents.objects import Bookmark, Brush, Group, Spawn
 from map_studio.flat_views import centred, grid_sketch
 from map_studio.marks import Canvas
 from map_studio.scene import Scene
@@ -163,14 +163,25 @@ class Workspace:
             )
         else:
             self.camera = self.camera if self.is_flat else Camera(yaw=30, pitch=-32)
-            self.look_at_objects(self.map.document.objects)
+            self.look_at_everything()
 
     def look_through(self, bookmark: Bookmark) -> None:
         self.camera = Camera(bookmark.position, bookmark.yaw, bookmark.pitch)
 
+    def look_at_everything(self) -> None:
+        """But for unseen volumes, which may be far larger than the map."""
+        objects = self.map.document.objects.items()
+        self.look_at_objects(
+            key
+            for key, item in objects
+            if not (type(item) is Group or (type(item) is Brush and item.effect and not item.seen))
+        )
+
     def look_at_objects(self, keys: Iterable[int]) -> None:
-        if (box := bounds_of(self.map.document, keys)) is None:
-            return
+        if (box := bounds_of(self.map.document, keys)) is not None:
+            self.look_at_box(box)
+
+    def look_at_box(self, box: Array) -> None:
         if self.is_flat:
             wide, tall = np.abs(self.camera.axes[:2]) @ (box[1] - box[0])
             self.camera = centred(

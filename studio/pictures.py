@@ -3,6 +3,7 @@
 import numpy as np
 
 from compiler.overlays import overlay_of
+from compiler.questions import Overlay
 from engine.arrays import Vec, as_vec
 from engine.client.player import FIELD_OF_VIEW
 from engine.client.view import PlayView
@@ -28,7 +29,9 @@ def _from_above(level: Level, size: Size) -> Camera:
     )
 
 
-def picture_frame(level: Level, size: Size, eye: Vec | None, look: Vec | None, overlay: str | None, top: bool) -> Frame:
+def picture_frame(
+    level: Level, size: Size, eye: Vec | None, look: Vec | None, overlay: Overlay | None, top: bool
+) -> Frame:
     if top:
         camera = _from_above(level, size)
     else:
@@ -38,4 +41,4 @@ def picture_frame(level: Level, size: Size, eye: Vec | None, look: Vec | None, o
         )
         camera = camera.looking_at(look) if look else camera
     fixtures = PlayView(level.scenery, level.world, level.markers).fixtures
-    return Frame(camera, size, level.scenery, (*fixtures, *(overlay_of(level, overlay) if overlay else ())))
+    return Frame(camera, size, level.scenery, (*fixtures, *(overlay_of(level, overlay).sketches if overlay else ())))

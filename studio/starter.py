@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from library.documents.map import MapDocument
-from library.documents.objects import Armor, Bookmark, Launch, MapObject, Spawn
+from library.documents.objects import Armor, Bookmark, Kill, Launch, MapObject, Spawn
 from library.project.map_files import create_project
 from library.project.project import Project
 from library.textures.stand_ins import material_of
@@ -46,7 +46,9 @@ def dojo() -> MapDocument:
         Bookmark((-17.0, 11.0, 16.0), yaw=-46.0, pitch=-22.0, name="Overview"),
     )
     document = edits.add(MapDocument().with_settings(title="Dojo"), *middle)[0]
-    return opposite_copy(*edits.add(document, *_dojo_half()))[0]
+    depths = edits.box((-224, -12, -224), (224, -4, 224), "stone")
+    kill = msgspec.structs.replace(depths, solid=False, seen=False, effect=Kill(), name="Over the wall", locked=True)
+    return edits.add(opposite_copy(*edits.add(document, *_dojo_half()))[0], kill)[0]
 
 
 def create_starter_project(root: Path) -> Project:

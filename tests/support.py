@@ -33,8 +33,12 @@ FLOOR = edits.box((-200, -1, -200), (200, 0, 200))
 needs_corpus = pytest.mark.skipif(CORPUS is None, reason="SFSTUDIO_CORPUS is not set")
 
 
+def corpus_levels(*suffixes):
+    return sorted(path for path in CORPUS.rglob("*") if path.suffix in suffixes) if CORPUS else []
+
+
 def each_corpus_level(*suffixes):
-    paths = sorted(path for path in CORPUS.rglob("*") if path.suffix in suffixes) if CORPUS else []
+    paths = corpus_levels(*suffixes)
     cases = [pytest.param(path, id=path.name) for path in paths] or [pytest.param(None, marks=needs_corpus)]
     return pytest.mark.parametrize("path", cases)
 
@@ -148,3 +152,12 @@ def is_running(pid):
 
 def files_in(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def volume(low, high, effect):
+    return Brush(edits.box(low, high).faces, solid=False, seen=False, effect=effect)
+
+
+def route(document, start, goal, moves=("walk",)):
+    ends = np.array([*start, *goal])
+    return Compiler().prover(document).router(ends, moves).routes(ends)[0]

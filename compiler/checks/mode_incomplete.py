@@ -4,17 +4,9 @@ from collections.abc import Iterator
 
 from compiler.checks.problem import Problem, place_name
 from compiler.checks.subject import Subject
-from library.documents.map import MapDocument
+from library.documents.map import MODES, MapDocument
 from library.documents.objects import BombSite, Camp, Flag, Outpost, Scroll, Settlement, Spawn
 
-MODES = {
-    "ffa": "Free-for-all",
-    "duel": "Duel",
-    "ctf": "Capture the flag",
-    "demolition": "Demolition",
-    "scroll": "Scroll",
-    "shogun": "Shogun",
-}
 _TEAMS = ("red", "blue")
 _Counts = Iterator[tuple[str, int, int, tuple[int, ...]]]
 
@@ -38,19 +30,19 @@ def _exact_counts(document: MapDocument, mode: str) -> _Counts:
             yield f"{noun} linked to the settlement at {place_name(settlement.position)}", wanted, count, (key,)
 
 
-def check(subject: Subject) -> Iterator[Problem]:
-    def problem(lack: str, objects: tuple[int, ...] = ()) -> Problem:
-        place = getattr(document.objects[objects[0]], "position", None) if objects else None
-        return Problem("mode-incomplete", "error", f"{MODES[str(mode)]} needs {lack}.", place, objects)
-
-    document, mode = subject.document, subject.mode
-    if mode is None:
-        return
+def _lacks(document: MapDocument, mode: str) -> Iterator[tuple[str, tuple[int, ...]]]:
     teams = [spawn.team for _, spawn in document.of_kind(Spawn)]
     if mode in ("ctf", "demolition"):
-        yield from (problem(f"a {team} spawn") for team in _TEAMS if team not in teams)
+        yield from ((f"a {team} spawn", ()) for team in _TEAMS if team not in teams)
     elif mode != "shogun" and len(teams) < (least := 1 + (mode == "duel")):
-        yield problem("a spawn" if least == 1 else "two spawns")
+        yield "a spawn" if least == 1 else "two spawns", ()
     for noun, wanted, count, objects in _exact_counts(document, mode):
         if count != wanted:
-            yield problem(f"{wanted} {noun}, and the map has {count or 'none'}", objects)
+            yield f"{wanted} {noun}, and the map has {count or 'none'}", objects
+
+
+def check(subject: Subject) -> Iterator[Problem]:
+    for mode in subject.modes:
+        for lack, objects in _lacks(subject.document, mode):
+            place = getattr(subject.document.objects[objects[0]], "position", None) if objects else None
+            yield Problem("mode-incomplete", "error", f"{MODES[mode]} needs {lack}.", place, objects)

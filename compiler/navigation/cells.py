@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array, Record, Vec
-from engine.collision.bevels import PLANE_COLUMNS, TRIANGLE_PLANES, grown_offset
+from engine.collision.bevels import PLANE_COLUMNS, TRIANGLE_PLANES, bevel_triangle, grown_offset
 from engine.collision.effects import SOLID
-from engine.collision.nearby import SKIN, planes_of
+from engine.collision.nearby import SKIN
 from engine.collision.world import World
 from engine.geometry.boxtree import first_touching, next_touching
 from engine.geometry.carving import Carving, begin_carving, carve_next, set_cutter
@@ -44,13 +44,14 @@ _FRINGE_SLIVER = 0.008
 """For the rims of triangles, whose chords would leave a crescent beside each neighbour's."""
 _WELD = 0.001
 _MOST_LIFT = 0.001
+_STIRRING = np.sqrt([2.0, 3, 5, 7, 11, 13, 17, 19, 23]) * 10
 
 _SHAPE = np.dtype(
     [("box", "f8", (2, 3)), ("lift", "f8"), ("first", "i8"), ("end", "i8"), ("gentle", "?"), ("smooth", "?")],
     align=True,
 )
-"""`first` and `end` are its grown planes, once they are needed. `lift` differs for every shape, so that of two
-floors at one height exactly one is on top."""
+"""`first` and `end` are its grown planes, once they are needed. `lift` differs from shape to shape, so that of two
+floors at one height one is on top. It depends on the shape alone, so that an edit moves no other floor."""
 
 
 class _Grown(NamedTuple):
@@ -69,8 +70,11 @@ def _shapes_of(world: World, profile: Record) -> Array:
     shapes = np.zeros(len(world.convexes) + len(world.triangles), _SHAPE)
     _describe(world, profile, shapes, np.zeros(1 << (6 * len(world.triangles)).bit_length(), np.int64))
     sizes = shapes["box"][:, 1] - shapes["box"][:, 0]
-    by_area = np.argsort(sizes[:, 0] * sizes[:, 2], kind="stable")  # The larger floor stays whole.
-    shapes["lift"][by_area] = np.linspace(0, _MOST_LIFT, len(shapes))
+    forms = np.append(
+        shapes["box"][: len(world.convexes)].reshape(-1, 6) @ _STIRRING[:6], world.triangles.reshape(-1, 9) @ _STIRRING
+    )
+    largeness = np.log1p(sizes[:, 0] * sizes[:, 2]).clip(0, 9) / 10  # The larger floor stays whole.
+    shapes["lift"] = _MOST_LIFT * (largeness + forms % 1 / 20)
     return shapes
 
 
@@ -128,11 +132,15 @@ def _grow(world: World, item: int, profile: Record, grown: _Grown) -> None:
     if shape.end > 0:
         return
     own = grown.planes[grown.used[0] :]
-    first, end = planes_of(world, item, own)
-    source = world.planes if item < len(world.convexes) else own
+    is_volume = item < len(world.convexes) and world.convexes[item].effect != SOLID
+    if item < len(world.convexes):
+        source, first, end = world.planes, world.convexes[item].first + 0, world.convexes[item].end + 0
+    else:
+        source, first, end = own, 0, bevel_triangle(world.triangles[item - len(world.convexes)], own[:TRIANGLE_PLANES])
     for plane in range(first, end):
         normal, offset = row(source, plane), grown_offset(source, plane, profile.hull_radius, profile.hull_height)
-        set_plane(own, plane - first, normal, offset + SKIN + shape.lift * max(normal[1], 0.0))
+        lift = -SKIN / 2 if is_volume else shape.lift  # A volume that is flush with a floor does not touch a runner.
+        set_plane(own, plane - first, normal, offset + SKIN + lift * max(normal[1], 0.0))
     shape.first, shape.end = grown.used[0], grown.used[0] + end - first
     grown.used[0] = shape.end
 

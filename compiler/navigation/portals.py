@@ -23,6 +23,7 @@ from engine.geometry.vectors import (
 )
 from engine.kernels import helper, inline, kernel
 from engine.navigation.graph import LINK, WALK, Floors, on_cell
+from engine.navigation.rims import RIM
 
 _LOOK_PAST = 0.018
 _SHORTEST_PORTAL = 0.001
@@ -31,11 +32,11 @@ _STEP_SLACK = 0.002
 
 
 def join_edges(floors: Floors, edges: Array, step_height: float) -> tuple[Array, Array]:
-    """Walk links across the edges that begin at the given corners, and ledges, as links that have no target yet."""
+    """Walk links across the edges that begin at the given corners, and ledges, as rims of no kind yet."""
     cell_of = np.repeat(np.arange(len(floors.cells)), floors.cells["end"] - floors.cells["first"])[edges]
     room, spans = 3 * len(edges) + 64, np.empty((len(floors.cells) + 1, 2))
     while True:
-        links, ledges = np.empty(room, LINK), np.empty(room, LINK)
+        links, ledges = np.zeros(room, LINK), np.zeros(room, RIM)
         link_count, ledge_count = _join(floors, edges, cell_of, step_height + _STEP_SLACK, spans, links, ledges)
         if max(link_count, ledge_count) <= room:
             return links[:link_count], ledges[:ledge_count]
@@ -48,8 +49,34 @@ def sorted_both_ways(links: Array, cell_count: int) -> Array:
     A cell too thin to be looked into sees its neighbours, and they do not see it.
     """
     ordered, starts = np.empty(2 * len(links), LINK), np.zeros(cell_count + 2, np.int64)
-    spare = np.empty_like(ordered)
+    spare = np.zeros(len(ordered), LINK)
     return ordered[: _sort_both_ways(links, spare, ordered, starts)]
+
+
+def merged(chunks: list[bytes], first_cells: Array, extra: Array) -> Array:
+    """Each chunk's sorted links, renumbered, with some more sorted ones among them."""
+    links, written, taken = np.empty(sum(map(len, chunks)) // LINK.itemsize + len(extra), LINK), 0, 0
+    for own, first, end in zip(
+        chunks, first_cells.tolist(), np.searchsorted(extra["source"], first_cells[1:]).tolist()
+    ):
+        written += _merge(np.frombuffer(own, LINK), first, extra[taken:end], links[written:])
+        taken = end
+    return links
+
+
+@kernel
+def _merge(own: Array, first_cell: int, extra: Array, links: Array) -> int:
+    taken = 0
+    for index in range(len(own) + len(extra)):
+        if taken < len(extra) and (
+            index - taken == len(own) or extra[taken].source < own[index - taken].source + first_cell
+        ):
+            links[index], taken = extra[taken], taken + 1
+        else:
+            links[index] = own[index - taken]
+            links[index].source += first_cell
+            links[index].target += first_cell
+    return len(own) + len(extra)
 
 
 @helper
@@ -74,7 +101,7 @@ def _sort_both_ways(links: Array, spare: Array, ordered: Array, starts: Array) -
         for back in range(starts[link.target], starts[link.target + 1]):
             lone &= spare[back].target != link.source or spare[back].kind != WALK
         if lone:
-            count = write_link(spare, count, link.target + 0, link.source + 0, load(link.end), load(link.start))
+            count = _write_link(spare, count, link.target + 0, link.source + 0, load(link.end), load(link.start))
     _sort_by_source(spare[:count], ordered, starts)
     return count
 
@@ -106,11 +133,11 @@ def _span_over(cell: Record, corners: Array, start: Vec, end: Vec, step: float) 
 
 
 @inline
-def write_link(links: Array, index: int, source: int, target: int, start: Vec, end: Vec) -> int:
-    """Writes a walk link if there is room, and counts it either way."""
+def _write_link(links: Array, index: int, source: int, target: int, start: Vec, end: Vec) -> int:
+    """Makes a row of zeros a walk link if there is room, and counts it either way."""
     if index < len(links):
         link = links[index]
-        link.source, link.target, link.kind, link.seconds = source, target, WALK, 0.0
+        link.source, link.target = source, target
         store(link.start, start)
         store(link.end, end)
     return index + 1
@@ -144,7 +171,7 @@ def _join(
             enter, leave = _span_over(floors.cells[target], floors.corners, past_start, past_end, step)
             # Looking past an edge also clips the corners of cells that only touch its ends.
             if (leave - enter) * size > max(_SHORTEST_PORTAL, min(size / 4, 2 * _LOOK_PAST)):
-                link_count = write_link(
+                link_count = _write_link(
                     links, link_count, source, target, along(start, edge, enter), along(start, edge, leave)
                 )
                 _insert_span(spans, span_count, enter, leave)
@@ -153,8 +180,10 @@ def _join(
         for span in range(span_count + 1):
             enter, leave = (spans[span, 0], spans[span, 1]) if span < span_count else (1.0, 1.0)
             if (enter - covered) * size > _SHORTEST_LEDGE:
-                ledge_count = write_link(
-                    ledges, ledge_count, source, source, along(start, edge, covered), along(start, edge, enter)
-                )
+                if ledge_count < len(ledges):
+                    ledges[ledge_count].cell = source
+                    store(ledges[ledge_count].start, along(start, edge, covered))
+                    store(ledges[ledge_count].end, along(start, edge, enter))
+                ledge_count += 1
             covered = max(covered, leave)
     return link_count, ledge_count

@@ -1,10 +1,11 @@
 """Gathers the shapes around a hull, grown by the hull, so that the hull becomes the point at its feet."""
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, Vec
+from engine.arrays import Array, Record, Vec
 from engine.collision.bevels import PLANE_COLUMNS, TRIANGLE_PLANES, add_plane, bevel_triangle, grown_offset
 from engine.collision.effects import SOLID
 from engine.collision.world import World
@@ -22,6 +23,7 @@ from engine.geometry.vectors import (
     row,
     scale,
     set_plane,
+    set_row,
     sub,
 )
 from engine.kernels import helper, inline
@@ -30,6 +32,8 @@ SKIN = 1 / 512
 """The gap at which a hull rests from what it touches."""
 
 _SHAPE = np.dtype([("first", "i8"), ("end", "i8"), ("effect", "i8"), ("item", "i8"), ("top", "f8")])
+_BEVELLED = np.dtype([("corners", "f8", (3, 3)), ("count", "i8"), ("planes", "f8", (TRIANGLE_PLANES, PLANE_COLUMNS))])
+_RECENT = 251
 _END = -1
 _APART, _FACE_ONLY, _NEAR_EDGE = range(3)
 _MOST_SHAPES = 1 << 17
@@ -41,18 +45,35 @@ class Nearby(NamedTuple):
 
     shapes: Array
     planes: Array
+    recent: Array
+    """Triangles that were lately bevelled, which a hull tends to meet again."""
 
 
 def new_nearby() -> Nearby:
-    return Nearby(np.empty(_MOST_SHAPES, _SHAPE), np.empty((_MOST_PLANES, PLANE_COLUMNS)))
+    return Nearby(np.empty(_MOST_SHAPES, _SHAPE), np.empty((_MOST_PLANES, PLANE_COLUMNS)), np.zeros(_RECENT, _BEVELLED))
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.near = new_nearby()
+
+
+_per_thread = _PerThread()
+
+
+def thread_nearby() -> Nearby:
+    return _per_thread.near
 
 
 @helper
-def planes_of(world: World, item: int, spare: Array) -> tuple[int, int]:
-    """Finds an item's hull planes: in the world's table for a convex, or written to `spare` for a triangle."""
-    if item < len(world.convexes):
-        return world.convexes[item].first + 0, world.convexes[item].end + 0
-    return 0, bevel_triangle(world.triangles[item - len(world.convexes)], spare[:TRIANGLE_PLANES])
+def _bevelled(world: World, item: int, near: Nearby) -> Record:
+    triangle, entry = world.triangles[item - len(world.convexes)], near.recent[item % _RECENT]
+    for i in range(3):
+        if entry.count == 0 or row(entry.corners, i) != row(triangle, i):
+            entry.count = bevel_triangle(triangle, entry.planes)
+            for corner in range(3):
+                set_row(entry.corners, corner, row(triangle, corner))
+    return entry
 
 
 @inline
@@ -102,11 +123,14 @@ def gather(world: World, low: Vec, high: Vec, radius: float, height: float, near
         if not is_convex:
             triangle = world.triangles[item - len(world.convexes)]
             bearing, normal = _bearing(triangle, centre, half, radius, height)
-            for side in (1.0, -1.0):
-                end = add_plane(triangle, scale(normal, side), 1.0, spare, end)
-        if bearing == _NEAR_EDGE:
-            first, end = planes_of(world, item, spare)
-        source = world.planes if is_convex else spare
+            for side in range(2 if bearing == _FACE_ONLY else 0):
+                end = add_plane(triangle, scale(normal, 1.0 - 2 * side), 1.0, spare, end)
+        source = spare
+        if is_convex:
+            source, first, end = world.planes, world.convexes[item].first + 0, world.convexes[item].end + 0
+        elif bearing == _NEAR_EDGE:
+            bevelled = _bevelled(world, item, near)
+            source, end = bevelled.planes[:], bevelled.count
         kept, apart = written, bearing == _APART
         for plane in range(first, first if apart else end):
             normal, offset = row(source, plane), grown_offset(source, plane, radius, height)

@@ -10,6 +10,7 @@ from engine.kernels import helper
 
 MARGIN = SKIN / 2
 """A move is stopped only if it would come this close. Resting further out is what lets a hull pass over seams."""
+_SKEW = (0.3119, 0.8573, 0.4096)
 
 
 class Hit(NamedTuple):
@@ -18,6 +19,8 @@ class Hit(NamedTuple):
     normal: Vec
     top: float
     """The height of the top of what was hit."""
+    item: int
+    """-1 when nothing was hit."""
 
 
 @helper
@@ -51,15 +54,22 @@ def _entry(planes: Array, shape: Record, start: Vec, move: Vec) -> tuple[float, 
 
 
 @helper
+def _outranks(top: float, normal: Vec, other_top: float, other_normal: Vec) -> bool:
+    if top != other_top:
+        return top > other_top
+    return dot(normal, _SKEW) > dot(other_normal, _SKEW)
+
+
+@helper
 def sweep(near: Nearby, start: Vec, move: Vec) -> Hit:
-    """The first solid in the way of a move."""
-    earliest, hit, index = 1.5, Hit(1.0, ZERO, 0.0), 0
+    """The first solid in the way of a move. A tie goes by shape, so that the tree's order changes nothing."""
+    earliest, hit, index = 1.5, Hit(1.0, ZERO, 0.0, -1), 0
     while near.shapes[index].item >= 0:
         shape = near.shapes[index]
         if shape.effect == SOLID:
             enter, stop, normal = _entry(near.planes, shape, start, move)
-            if enter < earliest:
-                earliest, hit = enter, Hit(stop, normal, shape.top)
+            if enter < earliest or (enter == earliest and _outranks(shape.top, normal, hit.top, hit.normal)):
+                earliest, hit = enter, Hit(stop, normal, shape.top, shape.item)
         index += 1
     return hit
 
@@ -77,7 +87,7 @@ def touched_effect(near: Nearby, start: Vec, move: Vec, ignored: int) -> int:
             enter = _entry(near.planes, shape, start, move)[0]
             if shape.effect == ignored:
                 enter = max(enter, 1.5)
-            if enter < earliest:
+            if enter < earliest or (enter == earliest and shape.effect < effect):
                 earliest, effect = enter, shape.effect
         index += 1
     return effect
@@ -93,7 +103,7 @@ def clearance(near: Nearby, point: Vec, steeper_than: float) -> tuple[float, Vec
     while near.shapes[index].item >= 0:
         if near.shapes[index].effect == SOLID:
             gap, normal = _outermost_plane(near.planes, near.shapes[index], point)
-            if gap < least and abs(normal[1]) < steeper_than:
+            if _outranks(-gap, normal, -least, way_out) and abs(normal[1]) < steeper_than:
                 least, way_out = gap, normal
         index += 1
     return least, way_out

@@ -5,10 +5,10 @@ import numpy as np
 from engine.arrays import Array, Record, Vec, as_vec
 from engine.collision.bevels import PLANE_COLUMNS
 from engine.collision.effects import EFFECT
-from engine.collision.nearby import Nearby, gather, new_nearby
-from engine.collision.sweep import clearance, sweep
+from engine.collision.nearby import Nearby, new_nearby
+from engine.collision.sweep import clearance
 from engine.collision.world import CONVEX, World, world_of
-from engine.geometry.vectors import DOWN, ZERO, along, highest, lowest, row, sub
+from engine.geometry.vectors import DOWN, ZERO, along
 from engine.kernels import kernel
 from engine.movement.profile import Profile
 from engine.movement.room import gather_around, nearest_room, rounded_clear
@@ -35,10 +35,6 @@ class Controller:
     def gap_at(self, feet: Vec) -> float:
         """Positive where the hull fits, and negative where it overlaps a solid."""
         return _gap_at(as_vec(feet), self.world, self._record, self._near)
-
-    def any_clear(self, paths: Array) -> bool:
-        """Whether nothing solid crosses at least one of some polylines, shaped (n, points, 3)."""
-        return _first_clear_path(np.array(paths, np.float64, order="C"), self.world, self._near) >= 0
 
     def stand(self, point: Vec, drop: float = 0.05) -> tuple[Vec, bool] | None:
         """Where feet that were put at a point come to rest, and whether on a floor within `drop`; None in a solid.
@@ -106,17 +102,3 @@ def _settle(
     on_floor, ground = ground_below(near, feet, drop, profile.floor_normal)
     clear, ground = rounded_clear(near, ground)
     return True, on_floor and clear, ground if on_floor and clear else feet
-
-
-@kernel
-def _first_clear_path(paths: Array, world: World, near: Nearby) -> int:
-    for index in range(len(paths)):
-        clear = True
-        for leg in range(paths.shape[1] - 1):
-            start, end = row(paths[index], leg), row(paths[index], leg + 1)
-            if clear:
-                gather(world, lowest(start, end), highest(start, end), 0.0, 0.0, near)
-                clear = sweep(near, start, sub(end, start)).fraction == 1.0
-        if clear:
-            return index
-    return -1

@@ -7,23 +7,34 @@ the graph as the hull's play in it, at whatever angle.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from engine.arrays import Array, Record, Vec, starts_of
+from engine.arrays import Array, Record, Vec, as_vec, fan_triangles, joined_rows, rows_at, starts_of, triangle_normals
 from engine.geometry.boxtree import build_tree, first_touching, next_touching
 from engine.geometry.polygons import bounds_of
 from engine.geometry.vectors import add, along, cross, dot, flat, flat_length, row, set_row, sub
 from engine.kernels import helper, inline, kernel
+from engine.navigation.inputs import INPUT
 
 CELL = np.dtype([("first", "<i4"), ("end", "<i4"), ("slope_x", "<f8"), ("slope_z", "<f8"), ("base", "<f8")])
 """A run of corners, anticlockwise from above, on the plane y = base + slope_x * x + slope_z * z."""
 
-WALK, DROP, PAD, RING, TELEPORT = range(5)
-LINK_NAMES = ("walk", "drop", "pad", "ring", "teleport")
+WALK, DROP, FLIGHT, PAD, RING, TELEPORT = range(6)
+LINK_NAMES = ("walk", "drop", "flight", "pad", "ring", "teleport")
 
 LINK = np.dtype(
-    [("source", "<i4"), ("target", "<i4"), ("kind", "<i4"), ("seconds", "<f4"), ("start", "<f4", 3), ("end", "<f4", 3)]
+    [
+        ("source", "<i4"),
+        ("target", "<i4"),
+        ("seconds", "<f4"),
+        ("start", "<f4", 3),
+        ("end", "<f4", 3),
+        ("input", INPUT),
+        ("kind", "u1"),
+        ("moves", "u1"),  # A bit for each of MOVE_NAMES that it needs.
+    ]
 )
-"""A WALK link is crossed anywhere between `start`, on the right, and `end`. The others travel from one to the other."""
+"""A WALK link is crossed anywhere between `start`, on the right, and `end`. The others go from one to the other."""
 
 
 class Floors(NamedTuple):
@@ -37,6 +48,7 @@ class Graph(NamedTuple):
     links: Array
     """Sorted by source."""
     link_starts: Array
+    rims: Array
 
 
 @kernel
@@ -53,12 +65,29 @@ def floors_of(cells: Array, corners: Array) -> Floors:
     return Floors(cells, corners, build_tree(boxes))
 
 
-def graph_of(floors: Floors, sorted_links: Array) -> Graph:
-    return Graph(floors, sorted_links, starts_of(np.bincount(sorted_links["source"], minlength=len(floors.cells))))
+def graph_of(floors: Floors, sorted_links: Array, rims: Array) -> Graph:
+    counts = np.bincount(sorted_links["source"], minlength=len(floors.cells))
+    return Graph(floors, sorted_links, starts_of(counts), rims)
+
+
+def with_flights(graph: Graph, flights: Array) -> Graph:
+    links = joined_rows(graph.links, flights)
+    return graph_of(graph.floors, rows_at(links, np.argsort(links["source"], kind="stable")), graph.rims)
 
 
 def corner_starts_of(floors: Floors) -> Array:
     return np.append(floors.cells["first"], len(floors.corners))
+
+
+def cell_centres(floors: Floors) -> Array:
+    corner_counts = floors.cells["end"] - floors.cells["first"]
+    centres: Array = np.add.reduceat(floors.corners, floors.cells["first"]) / corner_counts[:, None]
+    return centres
+
+
+def cell_areas(floors: Floors) -> Array:
+    triangles, cell_of = fan_triangles(corner_starts_of(floors))
+    return np.bincount(cell_of, triangle_normals(floors.corners[triangles])[:, 1] / 2, len(floors.cells))
 
 
 @inline
@@ -97,5 +126,15 @@ def locate(floors: Floors, point: Vec, reach: Vec) -> tuple[int, Vec]:
 
 
 @kernel
-def locate_cell(floors: Floors, point: Vec, reach: Vec) -> int:
-    return locate(floors, point, reach)[0]
+def _locate_all(floors: Floors, points: Array, reach: Vec, cells: Array) -> None:
+    for index in range(len(cells)):
+        cells[index], place = locate(floors, row(points, index), reach)
+        set_row(points, index, place)
+
+
+def locate_cells(floors: Floors, points: ArrayLike, reach: Vec) -> tuple[Array, Array]:
+    """As `locate`, for points in an array of any shape."""
+    places = np.array(points, np.float64, order="C")
+    cells = np.empty(places.shape[:-1], np.int64)
+    _locate_all(floors, places.reshape(-1, 3), as_vec(reach), cells.reshape(-1))
+    return cells, places

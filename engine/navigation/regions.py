@@ -1,71 +1,64 @@
 """Which cells reach which."""
 
+import functools
+
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
-from engine.arrays import Array, Vec, as_vec, fan_triangles, triangle_normals
-from engine.navigation.graph import WALK, Floors, Graph, corner_starts_of
+from engine.arrays import Array, Vec, as_vec
+from engine.navigation.graph import LINK, WALK, Graph, cell_areas, cell_centres
+
+_NO_LINKS = np.zeros(0, LINK)
 
 
-def _adjacency(graph: Graph, links: Array) -> csr_array:
-    size = len(graph.floors.cells)
-    return csr_array((np.ones(len(links), bool), (links["source"], links["target"])), shape=(size, size))
+def adjacency(sources: Array, targets: Array, size: int) -> csr_array:
+    return csr_array((np.ones(len(sources), bool), (sources, targets)), shape=(size, size))
 
 
-def regions_of(graph: Graph) -> Array:
-    """A number for each cell, which it shares with those that it can get to and back from."""
-    return np.asarray(csgraph.connected_components(_adjacency(graph, graph.links), connection="strong")[1])
+class Regions:
+    """Groups of cells that can each get to the others on foot. There are few, so questions about them are quick."""
 
+    def __init__(self, graph: Graph) -> None:
+        self._floors, sources, targets = graph.floors, graph.links["source"], graph.links["target"]
+        joined = adjacency(sources, targets, len(graph.floors.cells))
+        self.count: int
+        self.of: Array
+        self.count, self.of = csgraph.connected_components(joined, connection="strong")
+        self.exits = graph.links[np.flatnonzero(self.of[sources] != self.of[targets])]
+        """The links between regions."""
 
-def reach_between(graph: Graph, cells: Array) -> Array:
-    """A square table: whether the cell of each row leads to the cell of each column."""
-    count = (region_of := regions_of(graph)).max() + 1
-    sources, targets = region_of[graph.links["source"]], region_of[graph.links["target"]]
-    regions = csr_array((np.ones(len(sources), bool), (sources, targets)), shape=(count, count))
-    table = np.zeros((len(cells), len(cells)), bool)
-    for region in np.unique(region_of[cells]):
-        reached = csgraph.breadth_first_order(regions, region, return_predecessors=False)
-        table[region_of[cells] == region] = np.isin(region_of[cells], reached)
-    return table
+    @functools.cached_property
+    def cell_areas(self) -> Array:
+        return cell_areas(self._floors)
 
+    @functools.cached_property
+    def areas(self) -> Array:
+        return np.bincount(self.of, self.cell_areas, self.count)
 
-def cell_centres(floors: Floors) -> Array:
-    corner_counts = floors.cells["end"] - floors.cells["first"]
-    centres: Array = np.add.reduceat(floors.corners, floors.cells["first"]) / corner_counts[:, None]
-    return centres
+    def holding(self, cells: Array | list[int]) -> Array:
+        """A mask of regions. -1 is in none."""
+        chosen = np.asarray(cells, np.int64)
+        return np.bincount(self.of[chosen[chosen >= 0]], minlength=self.count) > 0
 
-
-def cell_areas(floors: Floors) -> Array:
-    triangles, cell_of = fan_triangles(corner_starts_of(floors))
-    return np.bincount(cell_of, triangle_normals(floors.corners[triangles])[:, 1] / 2)
+    def spread(self, regions: Array, flights: Array = _NO_LINKS, backward: bool = False) -> Array:
+        """Where a mask of regions leads or, backward, what leads to it."""
+        sources, targets = (
+            self.of[np.concatenate([self.exits[end], flights[end]])]
+            for end in (("target", "source") if backward else ("source", "target"))
+        )
+        starts, root = np.flatnonzero(regions), self.count
+        joined = adjacency(np.append(sources, np.full(len(starts), root)), np.append(targets, starts), root + 1)
+        return np.bincount(csgraph.breadth_first_order(joined, root, return_predecessors=False))[:root] > 0
 
 
 def heart_of_largest_region(graph: Graph) -> Vec | None:
     """A roomy place near the middle of the largest area that is joined by walking alone."""
-    floors = graph.floors
+    floors, walks = graph.floors, graph.links[graph.links["kind"] == WALK]
     if not len(floors.cells):
         return None
     areas = cell_areas(floors)
-    region_of = csgraph.connected_components(_adjacency(graph, graph.links[graph.links["kind"] == WALK]))[1]
+    region_of = csgraph.connected_components(adjacency(walks["source"], walks["target"], len(areas)))[1]
     members = np.flatnonzero(region_of == np.bincount(region_of, areas).argmax())
     centres = cell_centres(floors)[members]
     off_centre = np.linalg.norm(centres - np.average(centres, axis=0, weights=areas[members]), axis=1)
     return as_vec(centres[np.argmax(np.sqrt(areas[members]) - off_centre / 2)])
-
-
-def _spread(adjacency: csr_array, cells: Array) -> Array:
-    reached = np.zeros(adjacency.shape[0], bool)
-    for cell in cells.tolist():
-        if not reached[cell]:
-            reached[csgraph.breadth_first_order(adjacency, cell, return_predecessors=False)] = True
-    return reached
-
-
-def reached_from(graph: Graph, cells: Array) -> Array:
-    """Which cells any of the given ones lead to."""
-    return _spread(_adjacency(graph, graph.links), cells)
-
-
-def leading_to(graph: Graph, cells: Array) -> Array:
-    """Which cells lead to any of the given ones."""
-    return _spread(_adjacency(graph, graph.links).T.tocsr(), cells)

@@ -1,21 +1,25 @@
 """Routes: a search, pulled straight, measured and timed."""
 
+import functools
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, Vec
-from engine.geometry.vectors import add, along, cross, flat_length, length, load, row, scale, set_row, sub
-from engine.kernels import helper, kernel
+from engine.arrays import Array, Record, Vec, as_vec, rows_at
+from engine.geometry.vectors import along, cross, flat_length, length, load, row, set_row, sub
+from engine.kernels import helper, inline, kernel
 from engine.movement.profile import Profile
-from engine.movement.state import CHI, WARP
-from engine.navigation.flights import KINDS, MOVES, cooldowns_of
-from engine.navigation.graph import TELEPORT, WALK, Graph, locate
-from engine.navigation.search import Search, crossing, find_corridor, new_search
+from engine.navigation.graph import LINK, LINK_NAMES, TELEPORT, WALK, Graph, locate
+from engine.navigation.inputs import MOVE_NAMES, MOVES
+from engine.navigation.search import Search, crossing, find_corridor, link_times, new_search
 
 _ELBOW_ROOM = 0.15
 """Kept from a corner, so that a route does not teeter on the very limit of a ledge."""
 _ANSWER = np.dtype([("points", "i8"), ("kinds", "i8"), ("length", "f8"), ("seconds", "f8")])
+"""`kinds` has a bit for each of `_USES`."""
+_USES = (*LINK_NAMES, *MOVE_NAMES)
+_FIRST_MOVE = len(LINK_NAMES)
 
 
 @dataclass(frozen=True)
@@ -26,40 +30,75 @@ class Route:
     seconds: float
     """With any wait for a cooldown."""
     uses: tuple[str, ...]
-    """The kinds of link on the way."""
+    """The kinds of link on the way, and for flights their moves."""
 
     @property
     def moves(self) -> list[str]:
-        return [move for move in MOVES if any(move in KINDS[kind].moves for kind in self.uses)]
+        return [move for move in MOVES if move in self.uses]
+
+
+class _Work(NamedTuple):
+    search: Search
+    corridor: Array
+    points: Array
+    arrivals: Array
+    """The link that leads to each point, or -1."""
+
+
+@functools.cache
+def _uses_of(kinds: int) -> tuple[str, ...]:
+    return tuple(name for bit, name in enumerate(_USES) if kinds >> bit & 1 and name != "flight")
 
 
 def snap_reach(profile: Profile) -> Vec:
     """How far a given position may be from the graph."""
-    return profile.hull_width, profile.hull_height + profile.step_height, profile.hull_width
+    return as_vec((profile.hull_width, profile.hull_height + profile.step_height, profile.hull_width))
 
 
 class Router:
     def __init__(self, graph: Graph, profile: Profile) -> None:
-        self._graph, self._profile, self._search = graph, profile, new_search(graph, cooldowns_of(profile))
-        self._corridor = np.empty(len(graph.floors.cells), np.int64)
-        self._points = np.empty((2 * len(graph.floors.cells) + 2, 3))
+        self.graph, self.profile, self._record = graph, profile, profile.record()
+        room = 2 * len(graph.floors.cells) + 2
+        self._work = _Work(
+            new_search(graph), np.empty(room // 2, np.int64), np.empty((room, 3)), np.empty(room, np.int64)
+        )
 
     def routes(self, queries: Array) -> list[Route]:
         """One route for each row of (x, y, z, x, y, z)."""
         return [
-            Route(points > 0, distance, seconds, tuple(name for bit, name in enumerate(KINDS) if kinds >> bit & 1))
+            Route(points > 0, distance, seconds, _uses_of(kinds))
             for points, kinds, distance, seconds in self._answer(queries).tolist()
         ]
 
-    def path(self, start: Vec, goal: Vec) -> Array:
-        """The places that a route passes through; none if there is no route."""
-        return self._points[: self._answer(np.array([*start, *goal]))[0]["points"]].copy()
+    def path(self, start: Vec, goal: Vec) -> tuple[Array, Array]:
+        """The link by which a route comes to each place that it passes, and those places. Both may be empty."""
+        self._work.arrivals[0] = -1
+        count = self._answer(np.array([*start, *goal]))[0]["points"]
+        links, linked = np.zeros(count, LINK), np.flatnonzero(self._work.arrivals[:count] >= 0)
+        links[linked] = rows_at(self.graph.links, self._work.arrivals[linked])
+        return links, self._work.points[:count].copy()
 
-    def _answer(self, queries: Array) -> Array:
+    def arrivals(self, start: Vec) -> tuple[Array, Array]:
+        """For each cell, the seconds until it is first entered, or infinity, and the place."""
+        visits, serial = self._work.search.visits, self._work.search.serial[0] + 1
+        self._answer(np.array([*start, *start]), everywhere=True)
+        return np.where(visits["search"] == -serial, visits["cost"] / self.profile.run_speed, np.inf), visits[
+            "entry"
+        ].copy()
+
+    def _answer(self, queries: Array, everywhere: bool = False) -> Array:
         ends = np.array(queries, np.float64).reshape(-1, 2, 3)
-        answers, reach, speed = np.zeros(len(ends), _ANSWER), snap_reach(self._profile), self._profile.run_speed
-        _answer_all(self._graph, self._search, ends, reach, float(speed), self._corridor, self._points, answers)
+        answers = np.zeros(len(ends), _ANSWER)
+        _answer_all(self.graph, ends, everywhere, snap_reach(self.profile), self._record, self._work, answers)
         return answers
+
+
+@inline
+def _roomy_ends(link: Record) -> tuple[Vec, Vec]:
+    """The left and the right of a walk link, less elbow room."""
+    left, right = load(link.end), load(link.start)
+    share = min(_ELBOW_ROOM / max(flat_length(sub(right, left)), 1e-9), 0.45)
+    return along(left, sub(right, left), share), along(right, sub(left, right), share)
 
 
 @helper
@@ -69,7 +108,7 @@ def _next_corner(links: Array, corridor: Array, first: int, apex: Vec, goal: Vec
     for index in range(first, len(corridor) + 1):
         new_left, new_right = goal, goal
         if index < len(corridor):
-            new_left, new_right = load(links[corridor[index]].end), load(links[corridor[index]].start)
+            new_left, new_right = _roomy_ends(links[corridor[index]])
             behind = cross(sub(new_right, apex), sub(new_left, apex))[1] <= 0.02 * flat_length(sub(new_left, new_right))
             if behind and left_at == index and right_at == index:
                 # Cells may overlap a little, so a link beside the apex may seem to be behind it.
@@ -91,16 +130,14 @@ def _next_corner(links: Array, corridor: Array, first: int, apex: Vec, goal: Vec
 
 
 @helper
-def _straighten(links: Array, corridor: Array, goal: Vec, points: Array, count: int) -> int:
+def _straighten(links: Array, corridor: Array, goal: Vec, work: _Work, count: int) -> int:
     """Appends where a taut line from the last point crosses each walk link, and then the goal."""
-    first = np.int64(0)
+    points, first = work.points, np.int64(0)
+    for index in range(len(corridor) + 1):
+        work.arrivals[count + index] = corridor[index] if index < len(corridor) else -1
     while first <= len(corridor):
         apex = row(points, count - 1)
         corner_at, corner = _next_corner(links, corridor, first, apex, goal)  # type: ignore[arg-type]
-        if corner_at < len(corridor):
-            link = links[corridor[corner_at]]
-            inward = sub(scale(add(load(link.start), load(link.end)), 0.5), corner)
-            corner = along(corner, inward, min(_ELBOW_ROOM / max(flat_length(inward), 1e-9), 1.0))
         for index in range(first, corner_at):
             set_row(points, count, crossing(links[corridor[index]], apex, corner))
             count += 1
@@ -109,45 +146,47 @@ def _straighten(links: Array, corridor: Array, goal: Vec, points: Array, count: 
     return count
 
 
+@helper
+def _measure(links: Array, corridor: Array, goal: Vec, profile: Record, work: _Work, answer: Record) -> None:
+    """Straightens each stretch of walking between the other links."""
+    points, begin, chi_at, warp_at = work.points, 0, 0.0, 0.0
+    for index in range(len(corridor) + 1):
+        leaves = index < len(corridor) and links[corridor[index]].kind != WALK
+        if index < len(corridor) and not leaves:
+            continue
+        walked, stop = answer.points + 0, load(links[corridor[index]].start) if leaves else goal
+        answer.points = _straighten(links, corridor[begin:index], stop, work, walked)
+        for point in range(walked, answer.points):
+            stride = sub(row(points, point), row(points, point - 1))
+            answer.length += length(stride)
+            answer.seconds += flat_length(stride) / profile.run_speed
+        if leaves:
+            link = links[corridor[index]]
+            set_row(points, answer.points, load(link.end))
+            work.arrivals[answer.points] = corridor[index]
+            answer.points += 1
+            answer.kinds |= 1 << np.int64(link.kind) | np.int64(link.moves) << _FIRST_MOVE
+            answer.seconds, chi_at, warp_at = link_times(link, answer.seconds * 1.0, chi_at, warp_at, profile)
+            answer.length += 0.0 if link.kind == TELEPORT else length(sub(load(link.end), stop))
+        begin = index + 1
+
+
 @kernel
 def _answer_all(
-    graph: Graph, search: Search, ends: Array, reach: Vec, speed: float, corridor: Array, points: Array, answers: Array
+    graph: Graph, ends: Array, everywhere: bool, reach: Vec, profile: Record, work: _Work, answers: Array
 ) -> None:
     for query in range(len(ends)):
         first, start = locate(graph.floors, row(ends[query], 0), reach)
         last, goal = locate(graph.floors, row(ends[query], 1), reach)
-        if min(first, last) < 0 or not find_corridor(graph, search, first, start, last, goal, speed):
+        if min(first, last) < 0 or not find_corridor(
+            graph, work.search, first, start, -1 if everywhere else last, goal, profile
+        ):
             continue
-        begin, cell = len(corridor), last
+        begin, cell = len(work.corridor), last
         while cell != first:
             begin -= 1
-            corridor[begin] = search.visits[cell].link
-            cell = graph.links[corridor[begin]].source
-        answer, chi_ready, warp_ready = answers[query], 0.0, 0.0
-        answer.kinds, answer.points = 1 << WALK, 1
-        set_row(points, 0, start)
-        for index in range(begin, len(corridor) + 1):
-            leaves = index < len(corridor) and graph.links[corridor[index]].kind != WALK
-            if index < len(corridor) and not leaves:
-                continue
-            walked = answer.points
-            stop = load(graph.links[corridor[index]].start) if leaves else goal
-            answer.points = _straighten(graph.links, corridor[begin:index], stop, points, walked)
-            for point in range(walked, answer.points):
-                stride = sub(row(points, point), row(points, point - 1))
-                answer.length += length(stride)
-                answer.seconds += flat_length(stride) / speed
-            if leaves:
-                flight = graph.links[corridor[index]]
-                set_row(points, answer.points, load(flight.end))
-                answer.points += 1
-                answer.kinds |= 1 << flight.kind
-                button, cooldown = search.cooldowns[flight.kind, 0], search.cooldowns[flight.kind, 1]
-                answer.seconds = max(
-                    answer.seconds, chi_ready if button == CHI else warp_ready if button == WARP else 0.0
-                )
-                chi_ready = answer.seconds + cooldown if button == CHI else chi_ready
-                warp_ready = answer.seconds + cooldown if button == WARP else warp_ready
-                answer.seconds += flight.seconds
-                answer.length += 0.0 if flight.kind == TELEPORT else length(sub(load(flight.end), stop))
-            begin = index + 1
+            work.corridor[begin] = work.search.visits[cell].link
+            cell = graph.links[work.corridor[begin]].source
+        answers[query].kinds, answers[query].points = 1 << WALK, 1
+        set_row(work.points, 0, start)
+        _measure(graph.links, work.corridor[begin:], goal, profile, work, answers[query])

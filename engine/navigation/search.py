@@ -1,4 +1,4 @@
-"""A* over the walk graph. Costs are level distance, which at a run is time."""
+"""A* over the graph. Costs are level distance, which at a run is time."""
 
 from typing import NamedTuple
 
@@ -7,12 +7,20 @@ import numpy as np
 from engine.arrays import Array, Record, Vec
 from engine.geometry.vectors import along, cross, flat_length, load, store, sub
 from engine.kernels import helper, inline
-from engine.navigation.graph import DROP, WALK, Graph
+from engine.navigation.graph import FLIGHT, WALK, Graph
+from engine.navigation.inputs import PRESS_CHI, PRESS_WARP, USES_CHI, USES_WARP
 
-_VISIT = np.dtype([("search", "i4"), ("link", "i4"), ("cost", "f8"), ("entry", "f8", 3), ("closed", "i8")])
-_OPEN = np.dtype([("estimate", "f8"), ("cell", "i8")])
+_VISIT = np.dtype(
+    [("search", "i4"), ("link", "i4"), ("cost", "f4"), ("entry", "f4", 3), ("chi_at", "f4"), ("warp_at", "f4")]
+)
+"""`search` is negated once the cell is closed. The last two are the seconds at which those abilities are ready."""
+_OPEN = np.dtype([("estimate", "f4"), ("cell", "i4")])
 _GREED = 1.08
 """Trusting the distance to the goal this much more keeps a search of open ground to one line of cells."""
+_NARROW, _SQUEEZE_COST = 0.6, 3.0
+"""A link with less play than this costs up to so much more, which keeps routes off trims and the corners of steps."""
+_STOP_SECONDS = 0.12
+"""What slowing for a link, and getting back to a run, costs."""
 
 
 class Search(NamedTuple):
@@ -20,15 +28,13 @@ class Search(NamedTuple):
     heap: Array
     serial: Array
     shortcuts: Array
-    """The links that outrun a runner."""
-    cooldowns: Array
-    """Each is added to its link's cost, so that an ability is used only where it would be worth waiting for."""
+    """The links that far outrun a runner."""
 
 
-def new_search(graph: Graph, cooldowns: Array) -> Search:
-    shortcuts = np.flatnonzero(graph.links["kind"] > DROP)
+def new_search(graph: Graph) -> Search:
+    shortcuts = np.flatnonzero(graph.links["kind"] > FLIGHT)
     visits, heap = np.zeros(len(graph.floors.cells), _VISIT), np.empty(len(graph.links) + 1, _OPEN)
-    return Search(visits, heap, np.zeros(1, np.int32), shortcuts, cooldowns)
+    return Search(visits, heap, np.zeros(1, np.int32), shortcuts)
 
 
 @inline
@@ -65,17 +71,31 @@ def crossing(link: Record, start: Vec, goal: Vec) -> Vec:
 
 
 @helper
-def find_corridor(graph: Graph, search: Search, first: int, start: Vec, last: int, goal: Vec, run_speed: float) -> bool:
-    """Whether cell `last` can be reached. If so, each visit on the way holds the link that led to it."""
-    visits, heap = search.visits, search.heap
+def link_times(link: Record, now: float, chi_at: float, warp_at: float, profile: Record) -> Vec:
+    """For a player who comes to a link's start: when they are at its end, and when chi and the warp are next ready."""
+    now = max(now + _STOP_SECONDS, chi_at if link.moves & USES_CHI else 0.0, warp_at if link.moves & USES_WARP else 0.0)
+    first, end = link.input.presses & 3, now + link.seconds
+    if link.moves & USES_CHI:
+        chi_at = (now if first == PRESS_CHI else end) + profile.chi_cooldown
+    if link.moves & USES_WARP:
+        warp_at = (now if first == PRESS_WARP else end) + profile.grenade_recharge
+    return end, chi_at, warp_at
+
+
+@helper
+def find_corridor(graph: Graph, search: Search, first: int, start: Vec, last: int, goal: Vec, profile: Record) -> bool:
+    """Whether cell `last` can be reached. If so, each visit on the way holds the link that led to it.
+
+    With -1 for `last` it visits all that it can reach, each cell by the quickest way.
+    """
+    visits, heap, speed = search.visits, search.heap, profile.run_speed
     search.serial[0] += 1
-    serial = search.serial[0]
-    after_shortcut = 1e30
+    serial, after_shortcut = search.serial[0], 1e30 if last >= 0 else 0.0
     for shortcut in search.shortcuts:
         link = graph.links[shortcut]
-        after_shortcut = min(after_shortcut, link.seconds * run_speed + flat_length(sub(goal, load(link.end))))
+        after_shortcut = min(after_shortcut, link.seconds * speed + flat_length(sub(goal, load(link.end))))
     visit = visits[first]
-    visit.search, visit.link, visit.cost, visit.closed = serial, -1, 0.0, 0
+    visit.search, visit.link, visit.cost, visit.chi_at, visit.warp_at = serial, -1, 0.0, 0.0, 0.0
     store(visit.entry, start)
     heap[0].estimate, heap[0].cell, size = 0.0, first, 1
     while size > 0:
@@ -83,28 +103,29 @@ def find_corridor(graph: Graph, search: Search, first: int, start: Vec, last: in
         _drop_first(heap, size)
         if cell == last:
             return True
-        if visits[cell].closed:
+        here = visits[cell]
+        if here.search < 0:
             continue
-        visits[cell].closed = 1
-        entry, spent = load(visits[cell].entry), visits[cell].cost
+        here.search, entry = -serial, load(here.entry)
         for index in range(graph.link_starts[cell], graph.link_starts[cell + 1]):
-            link = graph.links[index]
+            link, chi_at, warp_at = graph.links[index], here.chi_at * 1.0, here.warp_at * 1.0
             visit = visits[link.target]
-            if visit.search == serial and visit.closed:
+            if visit.search == -serial:
                 continue
             if link.kind == WALK:
-                arrival = crossing(link, entry, goal)
-                cost = spent + flat_length(sub(arrival, entry))
+                arrival = crossing(link, entry, goal if last >= 0 else entry)
+                squeeze = max(1.0 - flat_length(sub(load(link.end), load(link.start))) / _NARROW, 0.0)
+                cost = here.cost + flat_length(sub(arrival, entry)) + _SQUEEZE_COST * squeeze**3 * (last >= 0)
             else:
-                arrival = load(link.end)
-                seconds = link.seconds + search.cooldowns[link.kind, 1]
-                cost = spent + flat_length(sub(load(link.start), entry)) + seconds * run_speed
+                arrival, now = load(link.end), (here.cost + flat_length(sub(load(link.start), entry))) / speed
+                now, chi_at, warp_at = link_times(link, now, chi_at, warp_at, profile)
+                cost = now * speed
             left = min(flat_length(sub(goal, arrival)), after_shortcut)
             if visit.search == serial:
                 known = visit.cost + min(flat_length(sub(goal, load(visit.entry))), after_shortcut)
                 if known <= cost + left:
                     continue
-            visit.search, visit.link, visit.cost, visit.closed = serial, index, cost, 0
+            visit.search, visit.link, visit.cost, visit.chi_at, visit.warp_at = serial, index, cost, chi_at, warp_at
             store(visit.entry, arrival)
             _push(heap, size, cost + _GREED * left, link.target + 0)
             size += 1

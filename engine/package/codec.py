@@ -12,6 +12,7 @@ from engine.collision.effects import EFFECT, RING, SOLID
 from engine.collision.world import CONVEX, World, world_of
 from engine.movement.profile import Profile
 from engine.navigation.graph import CELL, LINK, LINK_NAMES, Graph, floors_of, graph_of
+from engine.navigation.rims import RIM
 from engine.package.atlas_codec import AtlasDescription, decode_atlas, encode_atlas
 from engine.package.container import MANIFEST, DamagedError, pack, read_container, unpack
 from engine.package.level import (
@@ -41,6 +42,7 @@ _TABLES: dict[str, np.dtype] = {
     "navigation/cells.bin": CELL,
     "navigation/corners.bin": np.dtype(("<f8", 3)),
     "navigation/links.bin": LINK,
+    "navigation/rims.bin": RIM,
 }
 _LARGEST_NUMBER = 1e9
 
@@ -72,7 +74,7 @@ def encode_level(level: Level) -> bytes:
         [mesh.vertices for mesh in scenery.meshes],
         shown,
         *([table] for table in (world.convexes, world.planes, world.triangles, world.effects)),
-        *([table] for table in (graph.floors.cells, graph.floors.corners, graph.links)),
+        *([table] for table in (graph.floors.cells, graph.floors.corners, graph.links, graph.rims)),
     )
     members = {name: b"".join(part.tobytes() for part in parts) for name, parts in zip(_TABLES, tables, strict=True)}
     atlas, pictures = encode_atlas(scenery.materials)
@@ -142,12 +144,13 @@ def _world(members: dict[str, bytes]) -> World:
 
 
 def _graph(members: dict[str, bytes]) -> Graph:
-    cells, corners, links = (_table(members, name) for name in _TABLES if name.startswith("navigation/"))
+    cells, corners, links, rims = (_table(members, name) for name in _TABLES if name.startswith("navigation/"))
     _require(_runs_tile(cells, len(corners), 3), "a cell has no corners")
     _require(all(_all_within(links[end], 0, len(cells) - 1) for end in ("source", "target")), "a link has no cell")
     _require((np.diff(links["source"]) >= 0).all(), "links are out of order")
     _require(_all_within(links["kind"], 0, len(LINK_NAMES) - 1), "a link is of an unknown kind")
-    return graph_of(floors_of(cells, corners), links)
+    _require(_all_within(rims["cell"], 0, len(cells) - 1), "a rim has no cell")
+    return graph_of(floors_of(cells, corners), links, rims)
 
 
 def decode_level(data: bytes) -> Level:

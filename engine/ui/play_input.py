@@ -24,6 +24,8 @@ _KEYS: dict[int, str] = {
 
 class PlayInput(QObject):
     escaped = Signal()
+    pressed = Signal(int)
+    """A key that does not move the player."""
 
     def __init__(self, widget: QWidget, controls: Controls) -> None:
         super().__init__(widget)
@@ -72,4 +74,6 @@ class PlayInput(QObject):
             self.escaped.emit()
         elif key in _KEYS and not event.isAutoRepeat():
             (self._controls.press if pressed else self._controls.release)(_KEYS[key])
+        elif pressed and not event.isAutoRepeat():
+            self.pressed.emit(key)
         return True

@@ -19,6 +19,7 @@ from library.documents.objects import (
     MapObject,
     Mesh,
     Patch,
+    PinnedRoute,
     Point,
     Rings,
     Scroll,
@@ -60,6 +61,8 @@ def points_of(item: MapObject) -> Array:
             points = _asset_points(item.asset.contents) @ np.array(item.matrix).T + item.position
         case Rings():
             points = np.array(item.centres)
+        case PinnedRoute():
+            points = np.array(item.trail)
         case Point():
             points = np.array([item.position])
         case Group():

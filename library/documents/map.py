@@ -4,7 +4,7 @@ import functools
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar, get_args
 
 import msgspec
 
@@ -19,6 +19,11 @@ from library.documents.values import Value
 from library.storage.blobs import Blob
 
 T = TypeVar("T", bound=MapObject)
+Severity = Literal["error", "warning", "note"]
+Mode = Literal["ffa", "duel", "ctf", "demolition", "scroll", "shogun"]
+MODES: dict[str, str] = dict(
+    zip(get_args(Mode), ("Free-for-all", "Duel", "Capture the flag", "Demolition", "Scroll", "Shogun"))
+)
 
 
 class Skipped(Value, frozen=True):
@@ -55,6 +60,17 @@ class Origin(Value, frozen=True):
     collision: Literal["mesh", "hull", "none"] = "mesh"
 
 
+class Waiver(Value, frozen=True):
+    """A problem that the mapper accepts. With no objects, place or message, it covers all of its kind."""
+
+    code: str
+    severity: Severity
+    reason: Annotated[str, msgspec.Meta(min_length=1)]
+    objects: tuple[int, ...] = ()
+    position: Vec | None = None
+    message: str = ""
+
+
 class Settings(Value, frozen=True):
     title: str = ""
     profile: Profile = msgspec.field(default_factory=Profile)
@@ -65,6 +81,9 @@ class Settings(Value, frozen=True):
     """What an imported model lacked."""
     symmetry: Symmetry | None = None
     origin: Origin | None = None
+    modes: tuple[Mode, ...] = ()
+    """Those that the map is meant for, and is checked for."""
+    waivers: tuple[Waiver, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

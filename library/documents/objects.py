@@ -1,11 +1,11 @@
 """The things that a map is made of. All are immutable, and none knows its own id."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Final, TypeVar
+from typing import Annotated, Final, Literal, TypeVar
 
 import msgspec
 
-from engine.movement.profile import Length, Rate
+from engine.movement.profile import Length, Profile, Rate
 from engine.package.level import Degrees, Place, Radius, Share, Team
 from library.documents.faces import Faces
 from library.documents.materials import Role
@@ -22,6 +22,8 @@ Matrix = tuple[_Row, _Row, _Row]
 UNTURNED: Matrix = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 DETACHED = -1
 """As a twin: the object takes no part in the map's symmetry."""
+THROWN, JUMPED = -1, -2
+"""As supports: the place is on a grenade's flight, or was come to by a warp or a teleporter."""
 
 
 class Effect(Value, frozen=True, tag=str.lower, tag_field="kind"):
@@ -159,6 +161,22 @@ class Rings(Item, frozen=True):
     speed: Rate = 40.0
 
 
+class PinnedRoute(Item, frozen=True):
+    """A way from the start of `trail` to its end, which must stay open: with some moves in some time, or by `inputs`.
+
+    The trail, the supports and the profile are as they were when it was made, and only explain a break.
+    """
+
+    trail: Annotated[tuple[Place, ...], msgspec.Meta(min_length=2)]
+    supports: tuple[Annotated[int, msgspec.Meta(ge=JUMPED, lt=1 << 62)], ...]
+    """For each place, the id of the floor or the volume that it was on, or 0, THROWN or JUMPED."""
+    moves: tuple[Literal["walk", "leap", "air-step", "chi", "warp"], ...]
+    seconds: Annotated[float, msgspec.Meta(ge=0.01, le=36_000)]
+    profile: Profile
+    inputs: str = ""
+    """A recorded run's commands."""
+
+
 class Point(Item, frozen=True):
     position: Place
     yaw: Degrees = 0.0
@@ -229,7 +247,21 @@ class Entity(Point, frozen=True):
 
 
 Objective = Flag | Scroll | BombSite | Settlement | Outpost | Camp
-MapObject = Group | Brush | Patch | Mesh | Instance | Rings | Spawn | Objective | Armor | Light | Bookmark | Entity
+MapObject = (
+    Group
+    | Brush
+    | Patch
+    | Mesh
+    | Instance
+    | Rings
+    | PinnedRoute
+    | Spawn
+    | Objective
+    | Armor
+    | Light
+    | Bookmark
+    | Entity
+)
 AnyObject = TypeVar("AnyObject", bound=MapObject)
 
 
@@ -275,6 +307,8 @@ def kind_of(item: MapObject) -> str:
     """What a mapper calls an object."""
     if isinstance(item, Brush):
         return _KINDS[type(item.effect)] if item.effect else "Clip brush" if item.solid and not item.seen else "Brush"
+    if isinstance(item, PinnedRoute):
+        return "Recorded run" if item.inputs else "Pinned route"
     return "Layer" if isinstance(item, Group) and item.layer else _KINDS.get(type(item), type(item).__name__)
 
 

@@ -11,7 +11,8 @@ from engine.geometry.brushes import FAULTS
 from library.documents.bounds import box_of
 from library.documents.faces import face_table, solids_of
 from library.documents.meshes import mesh_data, require_in_range, require_sound
-from library.documents.objects import Brush, Group, Instance, MapObject, Mesh, Patch, Point, Rings
+from library.documents.objects import Brush, Group, Instance, MapObject, Mesh, Patch, PinnedRoute, Point, Rings
+from library.documents.recordings import decode_commands
 
 _LARGEST_PATCH = 255
 _LEAST_SCALE = 1e-3
@@ -48,6 +49,11 @@ def _require_sound(item: MapObject) -> None:
             require_in_range(box_of(item))
         case Rings():
             require_in_range(np.array(item.centres))
+        case PinnedRoute():
+            if len(item.supports) != len(item.trail):
+                raise StudioError("a route needs one support for each place of its trail")
+            if item.inputs:
+                decode_commands(item.inputs)
         case Point():
             require_in_range(np.array(item.position))
 

@@ -6,9 +6,22 @@ import msgspec
 import numpy as np
 
 from engine.arrays import Array, Vec, as_vec, unit
+from engine.navigation.inputs import MOVES
 from library.documents.faces import Faces
 from library.documents.meshes import mesh_blob, mesh_data
-from library.documents.objects import AnyObject, Brush, Group, Instance, Launch, Mesh, Patch, Point, Rings, Teleport
+from library.documents.objects import (
+    AnyObject,
+    Brush,
+    Group,
+    Instance,
+    Launch,
+    Mesh,
+    Patch,
+    PinnedRoute,
+    Point,
+    Rings,
+    Teleport,
+)
 
 _replace = msgspec.structs.replace
 _ORIGIN = (0.0, 0.0, 0.0)
@@ -91,6 +104,12 @@ class Transform:
                 return self._mesh(item)
             case Rings():
                 return _replace(item, centres=self.points(item.centres).tolist())
+            case PinnedRoute() if item.inputs and not np.array_equal(self.linear, np.eye(3)):
+                # Its commands would lead somewhere else, and a route that is found is slower than a practised run.
+                pinned = _replace(item, inputs="", moves=MOVES, seconds=round(1.5 * item.seconds + 1, 1))
+                return self._applied(pinned)
+            case PinnedRoute():
+                return _replace(item, trail=tuple(map(as_vec, self.points(item.trail))))
             case Point():
                 return _replace(item, position=as_vec(self.points(item.position)), yaw=self._yaw(item.yaw))
         return item

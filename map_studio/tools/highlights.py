@@ -16,6 +16,7 @@ from map_studio.tools.gesture import Gesture, Pointer
 from map_studio.tools.measuring import draw_gauge, draw_ruler, take_off_under
 from map_studio.tools.painting import face_of
 from map_studio.tools.reshaping import face_under, handle_under
+from map_studio.tools.routing import draw_routes, floor_under
 from map_studio.workspace import Workspace
 
 _HOVERED = (255, 255, 255, 170)
@@ -36,6 +37,8 @@ def hover_at(workspace: Workspace, pointer: Pointer) -> Hover:
     scene, document = workspace.scene, workspace.map.document
     if scene.tool == "gauge":
         return Hover(take_off=take_off_under(workspace, pointer))
+    if scene.tool in ("route", "reach"):
+        return Hover(point=floor_under(workspace, pointer))
     if scene.tool == "ruler":
         return Hover(point=tuple(workspace.grid_point_under(pointer.pixel)))
     if (corners := handle_under(workspace, pointer)) is not None:
@@ -79,6 +82,7 @@ def draw_marks(workspace: Workspace, hover: Hover, gesture: Gesture | None, canv
             draw_grips(scene, canvas, gesture.grip if gesture else hover.grip)
     canvas.knobs(scene.handles()[1][:_MOST_HANDLES])
     _draw_hover(workspace, hover, canvas)
+    draw_routes(scene.routes, document.settings.profile, canvas)
     if scene.ruler is not None:
         draw_ruler(scene.ruler, workspace.map.document.settings.profile.run_speed, canvas)
     if take_off := scene.gauge or hover.take_off:

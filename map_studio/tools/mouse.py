@@ -15,6 +15,7 @@ from map_studio.tools.highlights import Hover, draw_marks, hover_at
 from map_studio.tools.measuring import AimGauge, Measure
 from map_studio.tools.painting import Paint, face_of
 from map_studio.tools.reshaping import MoveCorners, PlaceClip, PushFace, face_under, handle_under
+from map_studio.tools.routing import DrawRoute, floor_under
 from map_studio.tools.selecting import Marquee
 from map_studio.tools.transforming import Move, Rotate, Stretch
 from map_studio.tools.viewing import Look, Orbit, Pan
@@ -33,6 +34,8 @@ _OTHER_HINTS = {
     "paint": "Click or drag to paint {role}  ·  Shift paints whole objects  ·  Ctrl+click picks a role",
     "ruler": "Drag between two places",
     "gauge": "Drag from a take-off to aim the arcs and leave them there  ·  a click takes them away",
+    "route": "Click a start and then an end, or drag  ·  drag an end to move it",
+    "reach": "Click where to measure reach from  ·  F9 hides the colours",
     "rings": "Drag from where a chain of rings starts to where it ends",
 }
 
@@ -94,7 +97,7 @@ class Mouse:
     def _drag_from(self, start: Pointer) -> Gesture:
         workspace, tool, ray = self._workspace, self._scene.tool, self._workspace.ray(start.pixel)
         if tool in _OTHER_HINTS:
-            kind = {"ruler": Measure, "gauge": AimGauge, "rings": LayRings}.get(tool)
+            kind = {"ruler": Measure, "gauge": AimGauge, "rings": LayRings, "route": DrawRoute}.get(tool)
             return kind(workspace, start) if kind else Gesture(workspace)
         if tool != "select" and workspace.map.selection:
             return self._tool_drag(start)
@@ -137,6 +140,10 @@ class Mouse:
         face, keys = face_of(open_map.document, pick), {pick.key} if pick else set()
         if scene.tool == "paint":
             scene.pick_role(self._workspace.surface_under(self._workspace.ray(pointer.pixel)))
+        elif scene.tool == "route":
+            scene.routes.click(floor_under(self._workspace, pointer))
+        elif scene.tool == "reach":
+            scene.routes.show_reach(True, floor_under(self._workspace, pointer))
         elif scene.tool in _OTHER_HINTS:
             scene.put_away(scene.tool)
         elif face and pointer.alt and scene.faces:

@@ -1,12 +1,13 @@
 """Paints a view's marks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from engine.render.sketch import Colour
 from library.ui.text import printable
-from map_studio.marks import Fill, Knobs, Label, Lines, Mark
+from map_studio.marks import PLAIN, Fill, Knobs, Label, Lines, Mark
 
 _SHADE = QColor(16, 18, 24, 205)
 
@@ -47,3 +48,22 @@ def paint_marks(painter: QPainter, marks: list[Mark], area: QRect) -> None:
             corners, side = (mark.pixels - mark.radius).round() + 0.5, 2 * mark.radius
             painter.drawRects([QRectF(x, y, side, side) for x, y in corners.tolist()])
     _paint_labels(painter, (mark for mark in marks if isinstance(mark, Label)), area)
+
+
+def paint_legend(painter: QPainter, legend: Sequence[tuple[str, Colour]], area: QRect) -> None:
+    """In the top right corner."""
+    if not legend:
+        return
+    metrics = painter.fontMetrics()
+    width, row = max(metrics.horizontalAdvance(text) for text, _ in legend) + 42, metrics.height() + 3
+    plate = QRect(area.right() - width - 10, area.top() + 10, width, row * len(legend) + 12)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(_SHADE)
+    painter.drawRoundedRect(plate, 5, 5)
+    for index, (text, colour) in enumerate(legend):
+        line = QRect(plate.left() + 30, plate.top() + 6 + index * row, width, row)
+        painter.setPen(QColor(255, 255, 255, colour[3] // 3))
+        painter.setBrush(QColor(*colour))
+        painter.drawRect(plate.left() + 10, line.center().y() - 5, 12, 12)
+        painter.setPen(QColor(*PLAIN))
+        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, text)

@@ -24,6 +24,8 @@ _ICONS = {
     "Armor": "shield-outline",
     "Light": "lightbulb-outline",
     "Bookmark": "video-outline",
+    "Pinned route": "pin-outline",
+    "Recorded run": "record-circle-outline",
     "Rings": "circle-double",
     "Launch pad": "arrow-up-bold-circle-outline",
     "Teleporter": "swap-horizontal-circle-outline",

@@ -8,7 +8,9 @@ import numpy as np
 
 from compiler.background import Background
 from compiler.checks.problem import Problem
-from engine.arrays import as_vec
+from compiler.questions import Overlay
+from engine.arrays import Vec, as_vec
+from library.documents.bounds import box_around
 from library.documents.objects import Bookmark
 from library.importers.assets import MODEL_SUFFIXES
 from library.project.open_map import OpenMap
@@ -20,6 +22,7 @@ from map_studio import edits
 from map_studio.scene import GRID_SIZES, Scene, Tool
 from map_studio.shapes import KINDS
 from map_studio.ui.asset_browser import AssetBrowser
+from map_studio.ui.balance import BalanceReport
 from map_studio.ui.edit_actions import EditActions
 from map_studio.ui.gameplay_actions import GameplayActions
 from map_studio.ui.inspector import Inspector
@@ -27,6 +30,7 @@ from map_studio.ui.organising_actions import OrganisingActions
 from map_studio.ui.outliner import Outliner
 from map_studio.ui.panes import Panes
 from map_studio.ui.problems import ProblemList
+from map_studio.ui.route_options import RouteOptions
 from map_studio.ui.shape_options import ShapeOptions
 from map_studio.ui.surface_browser import SurfaceBrowser
 from map_studio.workspace import Workspace
@@ -42,6 +46,8 @@ _TOOLS: dict[Tool, tuple[str, str, str, str]] = {
     "aim": ("Gameplay", "Aim tool", "J", "target"),
     "rings": ("Gameplay", "Ring tool", "Shift+O", "circle-double"),
     "gauge": ("Gameplay", "Jump gauge", "K", "chart-bell-curve"),
+    "route": ("Gameplay", "Route tool", "N", "map-marker-distance"),
+    "reach": ("Gameplay", "Reach tool", "Shift+N", "map-marker-radius"),
     "ruler": ("View", "Ruler", "M", "ruler"),
 }
 _FLY_KEYS = {"forward": "W", "back": "S", "left": "A", "right": "D", "up": "Q", "down": "X"}
@@ -53,8 +59,8 @@ class MapStudio:
     toolbar: tuple[tuple[str, ...], ...] = (
         ("add-spawn", "delete", "frame"),
         ("clip", "vertex", "edge", "face", "rotate", "scale", "subtract", "paint"),
-        ("aim", "rings", "gauge", "ruler"),
-        ("show-grid", "show-unseen", "collision", "navigation"),
+        ("aim", "rings", "gauge", "ruler", "route", "reach"),
+        ("show-grid", "show-unseen", "collision", "navigation", "show-reach"),
     )
 
     def __init__(self, open_map: OpenMap, background: Background, playtester: Playtester) -> None:
@@ -65,7 +71,7 @@ class MapStudio:
         self.outliner, self.inspector, self.problems = (
             Outliner(self.scene),
             Inspector(self.scene),
-            ProblemList(background),
+            ProblemList(open_map, background),
         )
         self._shapes = ShapeOptions(self.scene)
         self.assets, self.surfaces = (
@@ -74,7 +80,8 @@ class MapStudio:
         )
         background.listeners += [self.assets.results_changed, self.inspector.results_changed]
         self.scene.wait_for = lambda label, work: run_task(self.panes, label, lambda progress: work())
-        self._overlays: set[str] = set()
+        self.route_options = RouteOptions(self.scene, self.panes, background)
+        self.balance = BalanceReport(self.scene, background, self._look_at_places)
         self.outliner.framing_asked.connect(self._frame_selection)
         self.problems.chosen.connect(self._show_problem)
         self.inspector.entered.connect(self.view.setFocus)
@@ -84,11 +91,13 @@ class MapStudio:
     def docks(self) -> list[Dock]:
         return [
             Dock("Outliner", self.outliner, "left", 240),
-            Dock("Shape", self._shapes, "lower left", 120),
+            Dock("Shape", self._shapes, "lower left", 160),
+            Dock("Routes", self.route_options, "lower left"),
             Dock("Inspector", self.inspector, "right", 300),
             Dock("Surfaces", self.surfaces, "lower right", 400),
             Dock("Problems", self.problems, "bottom", 180),
             Dock("Assets", self.assets, "bottom"),
+            Dock("Balance", self.balance, "bottom"),
         ]
 
     def offer(self, commands: ActionSet) -> None:
@@ -122,6 +131,8 @@ class MapStudio:
         yield from self.surfaces.surface_actions()
         yield from self.assets.asset_actions()
         yield from self._view_actions()
+        yield from self.route_options.route_actions()
+        yield from self.problems.problem_actions()
 
     def camera_actions(self) -> Iterator[Action]:
         """Those that serve whoever has the 3D view."""
@@ -216,7 +227,7 @@ class MapStudio:
         yield self._toggle("show_edges", "View", "Show brush edges in 3D", "F4", "cube-outline")
         yield self._toggle("show_unseen", "View", "Show clip, sky and triggers", "F6", "eye-off-outline")
         for name, key, picture in (("collision", "F7", "cube-scan"), ("navigation", "F8", "map-marker-path")):
-            drawn = partial(self._overlays.__contains__, name)
+            drawn = partial(self._background.is_asked, name)
             yield Action(
                 name, "View", f"Show {name}", partial(self._toggle_overlay, name), (key,), picture, checked=drawn
             )
@@ -247,6 +258,8 @@ class MapStudio:
 
     def _use_tool(self, tool: Tool) -> None:
         self.scene.use_tool(tool)
+        if self.scene.tool in ("route", "reach"):
+            self.route_options.wanted.emit()
         self.panes.active.update_hint()
         self.panes.invalidate()
 
@@ -254,6 +267,7 @@ class MapStudio:
         if self.scene.tool == "select":
             self.scene.select_faces(())
             self._map.select(())
+            self.scene.routes.ask(None)
         else:
             self._use_tool("select")
 
@@ -261,8 +275,7 @@ class MapStudio:
         self._set("clip_keeps", {"behind": "front", "front": "both", "both": "behind"}[self.scene.clip_keeps])
 
     def _toggle_overlay(self, name: str) -> None:
-        self._overlays.symmetric_difference_update({name})
-        self._background.want_overlays(tuple(sorted(self._overlays)))
+        self._background.ask(name, None if self._background.is_asked(name) else Overlay(name))  # type: ignore[arg-type]
 
     def _toggle_walk(self) -> None:
         (self.view.stop_walking if self.view.walk else self.view.start_walking)()
@@ -284,12 +297,18 @@ class MapStudio:
     def _frame_selection(self) -> None:
         """A bookmark is looked through, and not at."""
         items = [self._map.document.objects[key] for key in self._map.selection]
-        self._aim_views(lambda workspace: workspace.look_at_objects(self._map.selection or self._map.document.objects))
+        self._aim_views(
+            partial(Workspace.look_at_objects, keys=self._map.selection) if items else Workspace.look_at_everything
+        )
         if len(items) == 1 and isinstance(items[0], Bookmark):
             self.workspace.look_through(items[0])
 
+    def _look_at_places(self, places: list[Vec]) -> None:
+        self._aim_views(lambda workspace: workspace.look_at_box(box_around(np.array(places)) + np.array([[-1], [2]])))
+
     def _show_problem(self, problem: Problem) -> None:
-        self._map.select(problem.objects)
+        self._map.select(key for key in problem.objects if key in self._map.document.objects)
+        self.scene.routes.show_trail(problem.trail, self._map.document.settings.profile.run_speed)
         if problem.position is not None:
             place = as_vec(np.add(problem.position, (0, 0.9, 0)))
             self._aim_views(lambda workspace: workspace.look_at_place(place))

@@ -31,11 +31,12 @@ from engine.ui.pointer import PointerLock
 from engine.ui.viewport import Viewport, paint_label
 from library.ui.stage import Guest
 from library.ui.theme import ACCENT
-from map_studio.marks import Canvas
+from map_studio import edits
+from map_studio.marks import PLAIN, Canvas
 from map_studio.tools.gesture import Button, Pointer
 from map_studio.tools.mouse import Mouse
 from map_studio.tools.viewing import Flight, zoom
-from map_studio.ui.mark_painting import paint_marks
+from map_studio.ui.mark_painting import paint_legend, paint_marks
 from map_studio.walk import Walk
 from map_studio.workspace import Workspace
 
@@ -78,6 +79,7 @@ class MapView(Viewport):
         self._controls, self._clock, self._flown = Controls(), StepClock(), 0.0
         self._play_input = PlayInput(self, self._controls)
         self._play_input.escaped.connect(self.stop_walking)
+        self._play_input.pressed.connect(self._pressed_while_walking)
         self.walk: Walk | None = None
         self.guest: Guest | None = None
         self._wants_to_walk, self._double_clicked, self._showing = False, False, object()
@@ -114,14 +116,14 @@ class MapView(Viewport):
         if self.guest:
             return self.guest.frame(self.workspace.camera, size)
         overlays = () if self.workspace.is_flat else self._background.overlays.values()
-        return self.workspace.frame(size, chain.from_iterable(overlays))
+        return self.workspace.frame(size, chain.from_iterable(picture.sketches for picture in overlays))
 
     def decorate(self, painter: QPainter) -> None:
         if self.walk:
-            player = self.walk.player
-            paint_hud(
-                painter, self.rect(), player.pose.state, player.controller.profile, self._play_input.hint("returns")
-            )
+            player, seconds = self.walk.player, self.walk.recorded_seconds
+            hint = self._play_input.hint("returns  ·  R records a run")
+            hint = hint if seconds is None else f"Recording {seconds:.1f} s  ·  R keeps the run  ·  Esc drops it"
+            paint_hud(painter, self.rect(), player.pose.state, player.controller.profile, hint)
         elif self.guest:
             self.guest.paint(painter, self.rect())
         else:
@@ -135,7 +137,12 @@ class MapView(Viewport):
         if self.shown and self._background.preview:
             canvas = Canvas(self.shown.camera, self.view_size)
             self._mouse.draw(canvas)
+            reach = None if self.workspace.is_flat else self._background.overlays.get("reach")
+            if reach and reach.origin:
+                canvas.knobs(reach.origin, PLAIN, 5)
+                canvas.label(reach.origin, "Reach from here", lift=18)
             paint_marks(painter, canvas.marks, self.rect())
+            paint_legend(painter, reach.legend if reach else (), self.rect())
         if self._title:
             paint_label(painter, self.rect().adjusted(14, 10, 0, 0), Qt.AlignmentFlag.AlignTop, self._title, 3)
 
@@ -163,6 +170,14 @@ class MapView(Viewport):
             self._play_input.end()
             self.mode_changed.emit()
             self.invalidate()
+
+    def _pressed_while_walking(self, key: int) -> None:
+        if key != Qt.Key.Key_R or not self.walk:
+            return
+        if self.walk.recorded_seconds is None:
+            self.walk.start_recording()
+        elif run := self.walk.finish_recording():
+            self.workspace.map.edit("Record run", *edits.add(self.workspace.map.document, run))
 
     def cancel_drag(self) -> bool:
         self._lock.let_go()

@@ -23,7 +23,6 @@ def compile_map(
     as_json: Json = False,
 ) -> None:
     """Make a package. Problems in the map are reported, and do not stop it."""
-    import msgspec
 
     from compiler.checks.all import find_problems
     from compiler.warm_up import load_compiler_kernels
@@ -54,7 +53,7 @@ def compile_map(
         "seconds": round(seconds, 4),
         "stages": {stage: round(spent, 4) for stage, spent in compiler.seconds.items()},
         "lightmap_texels": 0,
-        "problems": msgspec.to_builtins(problems),
+        "problems": [problem.summary() for problem in problems],
     }
     finish(
         result,

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from engine.errors import StudioError, explain
-from studio.cli import building, converting, inspecting, playing, projects, shipping, sounds
+from studio.cli import building, checking, converting, inspecting, playing, projects, shipping, sounds
 from studio.cli.options import Textures, say
 
 app = typer.Typer(
@@ -61,8 +61,9 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "import": projects.import_files,
     "info": inspecting.info,
     "convert": converting.convert,
-    "validate": inspecting.validate,
-    "route": inspecting.route,
+    "validate": checking.validate,
+    "route": checking.route,
+    "balance": checking.balance,
     "compile": building.compile_map,
     "verify": building.verify,
     "render": playing.render,

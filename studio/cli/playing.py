@@ -36,7 +36,9 @@ def render(
     eye: Annotated[str | None, typer.Option(metavar="X,Y,Z", help="The default is the first spawn's eyes.")] = None,
     look: Annotated[str | None, typer.Option(metavar="X,Y,Z", help="A point to look at.")] = None,
     size: Annotated[str, typer.Option(metavar="WxH")] = "1280x720",
-    overlay: Annotated[str | None, typer.Option(help="`collision` or `navigation`.")] = None,
+    overlay: Annotated[str | None, typer.Option(help="`collision`, `navigation` or `reach`.")] = None,
+    origin: Annotated[str | None, typer.Option("--from", metavar="X,Y,Z", help="Where reach is measured from.")] = None,
+    by_seconds: Annotated[bool, typer.Option("--seconds", help="Colour reach by time, and not by move.")] = False,
     top: Annotated[bool, typer.Option("--top", help="The whole map from above.")] = False,
     textures: Textures = None,
     threads: Threads = None,
@@ -48,6 +50,7 @@ def render(
 
     from PIL import Image
 
+    from compiler.questions import Overlay
     from engine.render.driver import open_renderer
     from library.storage.files import write_file
     from studio.cli.loading import level_at
@@ -56,10 +59,11 @@ def render(
     require_suffix(output, ".png")
     if not (sides := re.fullmatch(r"([1-9]\d{0,4})[xX×]([1-9]\d{0,4})", size)):
         raise StudioError(f"--size {size}: expected a width and a height, such as 1280x720")
-    if overlay not in (None, "collision", "navigation"):
-        raise StudioError(f"--overlay {overlay}: only collision and navigation can be drawn so far")
+    if overlay not in (None, "collision", "navigation", "reach"):
+        raise StudioError(f"--overlay {overlay}: expected collision, navigation or reach")
     places = [
-        None if text is None else parse_place(text, option) for text, option in ((eye, "--eye"), (look, "--look"))
+        None if text is None else parse_place(text, option)
+        for text, option in ((eye, "--eye"), (look, "--look"), (origin, "--from"))
     ]
     with closing(open_renderer()) as renderer:
         frame = picture_frame(
@@ -67,7 +71,7 @@ def render(
             (int(sides[1]), int(sides[2])),
             places[0],
             places[1],
-            overlay,
+            Overlay(overlay, places[2], by_seconds=by_seconds) if overlay else None,  # type: ignore[arg-type]
             top,
         )
         renderer.draw(frame)  # The first frame also uploads the map and builds pipelines.

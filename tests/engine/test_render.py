@@ -11,6 +11,7 @@ from pytest import approx
 
 from compiler.overlays import overlay_of
 from compiler.pipeline import Compiler
+from compiler.questions import Overlay
 from engine.package.level import Sun
 from engine.render.camera import Camera
 from engine.render.driver import open_renderer
@@ -138,7 +139,7 @@ def test_the_grid_the_outline_and_both_overlays_change_the_picture(renderer):
     extras = [
         {"grid": 1.0},
         {"sketches": selection_outline(document, [3]).sketches},
-        *({"sketches": overlay_of(level, name)} for name in ("collision", "navigation")),
+        *({"sketches": overlay_of(level, Overlay(name)).sketches} for name in ("collision", "navigation", "reach")),
     ]
     for options in extras:
         assert (np.abs(draw(renderer, document, camera, **options) - bare).max(axis=2) > 8).mean() > 0.01

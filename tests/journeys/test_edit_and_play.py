@@ -110,7 +110,10 @@ def test_pick_move_inspect_and_delete_with_the_problem_list(mapper, dojo):
     assert mapper.labels() == ["Move brush", "Nudge brush", "Set size", "Set low corner"]
 
     (problem,) = mapper.window.background.problems
-    mapper.click(studio.problems.visualItemRect(studio.problems.item(0)).center(), studio.problems.viewport())
+    mapper.click(
+        studio.problems.tree.visualItemRect(studio.problems.tree.topLevelItem(0)).center(),
+        studio.problems.tree.viewport(),
+    )
     assert (problem.code, mapper.map.selection) == ("spawn-in-solid", set(problem.objects))
     assert np.linalg.norm(np.subtract(mapper.workspace.camera.position, problem.position)) < 8
     mapper.keys("Delete")

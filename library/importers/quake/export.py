@@ -25,6 +25,7 @@ from library.documents.objects import (
     Light,
     Mesh,
     Patch,
+    PinnedRoute,
     Point,
     Rings,
     Settlement,
@@ -298,8 +299,10 @@ def encode_quake_map(document: MapDocument) -> tuple[bytes, list[str]]:
             else set(ours)
         )
         text = _Writer(document, stale).text() if stale else text
-    left_out = [item for item in document.objects.values() if isinstance(item, Mesh | Rings)]
-    warnings = [f"a .map cannot hold models or rings, so this was left out: {describe(left_out)}"] * bool(left_out)
+    left_out = [item for item in document.objects.values() if isinstance(item, Mesh | Rings | PinnedRoute)]
+    warnings = [f"a .map cannot hold models, rings or routes, so this was left out: {describe(left_out)}"] * bool(
+        left_out
+    )
     return text, warnings + [
         f"the broken brush from line {entry.line} was left out" for entry in document.settings.skipped
     ]

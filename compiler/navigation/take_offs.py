@@ -1,0 +1,135 @@
+"""Chooses the pairs of places between which a flight is worth trying."""
+
+import functools
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from compiler.navigation.ledges import TAKE_OFF_INSET, inside_edges
+from engine.arrays import Array, firsts_of, joined_rows, rows_at, unit
+from engine.collision.effects import KILL, SOLID
+from engine.collision.world import World
+from engine.movement.profile import Profile
+from engine.navigation.graph import DROP, Graph, locate_cells
+from engine.navigation.pilot import AIM_INSET
+from engine.navigation.rims import WALL, middles_of, nearest_on, outwards_of
+
+PAIR = np.dtype([("source", "<i8"), ("target", "<i8"), ("start", "<f8", 3), ("aim", "<f8", 3)])
+"""The target is -1 where the aim is a pad, a ring or a teleporter."""
+_LEAPS_AHEAD = (0.25, 0.7, 1.3, 2.2)
+_HEIGHT_WEIGHT, _FACING_WEIGHT = 0.5, 3.0
+_STAND_BACK = 3.0
+_AROUND = 0.3 * np.array([(1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)])
+_VOLUME_RANKS = (1, 2, 4, 8, 16, 32)
+
+
+def _pairs(sources: Array, targets: Array, starts: Array, aims: Array) -> Array:
+    pairs = np.empty(len(sources), PAIR)
+    pairs["source"], pairs["target"], pairs["start"], pairs["aim"] = sources, targets, starts, aims
+    return pairs
+
+
+def _nearest(places: Array, queries: Array, ranks: tuple[int, ...], most: float = np.inf) -> tuple[Array, Array]:
+    """Indices of queries, each with that of a place that is one of some ranks in nearness to it."""
+    if not len(places) or not len(queries):
+        return np.zeros(0, int), np.zeros(0, int)
+    tree = KDTree(places, balanced_tree=False, compact_nodes=False)
+    found = tree.query(queries, sorted({min(rank, len(places)) for rank in ranks}), distance_upper_bound=most)[1]
+    rows, columns = np.nonzero(found < len(places))
+    return rows, found[rows, columns]
+
+
+class TakeOffs:
+    def __init__(self, graph: Graph, world: World, profile: Profile) -> None:
+        self._graph, self._world, self._profile = graph, world, profile
+
+    def _inside(self, edges: Array, outwards: Array, depth: float) -> tuple[Array, Array]:
+        return inside_edges(self._graph.floors, edges, outwards, depth)
+
+    def _between(self, starts: Array, aims: Array, inset: float = TAKE_OFF_INSET) -> Array:
+        """From rims to rims, where they come closest."""
+        landings = middles_of(aims)
+        for _ in range(2):
+            edges = nearest_on(starts, landings)
+            landings = nearest_on(aims, edges)
+        inside = self._inside(landings, outwards_of(aims), AIM_INSET)[1]
+        return _pairs(starts["cell"], aims["cell"], self._inside(edges, outwards_of(starts), inset)[1], inside)
+
+    def with_room(self, pairs: Array) -> Array:
+        """Those that do not start on a sliver of floor, which a player would seldom manage to stand on."""
+        around = pairs["start"][:, None] + _AROUND
+        has_floor = locate_cells(self._graph.floors, around, (0.005, 0.3, 0.005))[0] >= 0
+        return rows_at(pairs, np.flatnonzero(has_floor.sum(axis=1) >= 2))
+
+    @functools.cached_property
+    def climbs(self) -> Array:
+        """From the foot of each drop back to its top."""
+        drops = rows_at(self._graph.links, np.flatnonzero(self._graph.links["kind"] == DROP))
+        falls = drops["end"].astype(float) - drops["start"]
+        outwards = unit(falls * (1, 0, 1))
+        quarters = np.rint(np.arctan2(outwards[:, 0], outwards[:, 2]) / (np.pi / 2)) % 4
+        keys = drops["start"] // (2, 0.5, 2), quarters, falls[:, 1] // 1
+        chosen = firsts_of(*keys, falls[:, 1] < -self._profile.step_height / 2)
+        chosen = chosen[falls[chosen, 1] < -self._profile.step_height / 2]
+        aims = self._inside(drops["start"][chosen], outwards[chosen], AIM_INSET)[1]
+        return _pairs(drops["target"][chosen], drops["source"][chosen], drops["end"][chosen], aims)
+
+    @functools.cached_property
+    def crossings(self) -> Array:
+        """From each open rim to those that face it, one for each of a few distances."""
+        rims = rows_at(self._graph.rims, np.flatnonzero(self._graph.rims["kind"] != WALL))
+        middles, outwards = middles_of(rims) * (1, _HEIGHT_WEIGHT, 1), outwards_of(rims)
+        facing, found = outwards[:, ::2] * _FACING_WEIGHT, []
+        for leaps in _LEAPS_AHEAD:
+            ahead = leaps * self._profile.leap_speed * self._profile.leap_seconds
+            wanted = np.hstack([middles + outwards * ahead, -facing])
+            found.append(np.column_stack(_nearest(np.hstack([middles, facing]), wanted, (1,), ahead / 4 + 4)))
+        ends = np.concatenate(found)
+        ends = ends[firsts_of(ends)]
+        pairs = self._between(rows_at(rims, ends[:, 0]), rows_at(rims, ends[:, 1]))
+        ways = unit((pairs["aim"] - pairs["start"]) * (1, 0, 1))
+        is_across = (
+            np.minimum((ways * outwards[ends[:, 0]]).sum(axis=1), -(ways * outwards[ends[:, 1]]).sum(axis=1)) > 0.3
+        )
+        pairs = rows_at(pairs, np.flatnonzero(is_across))
+        return rows_at(pairs, firsts_of(pairs["start"] // (3, 1, 3), pairs["aim"] // (3, 1, 3)))
+
+    @functools.cached_property
+    def sites(self) -> Array:
+        """The rims and, as rims of no length, places that stand back from walls, for a throw through an opening."""
+        rims = self._graph.rims
+        back = rows_at(
+            rims, np.flatnonzero((rims["kind"] == WALL) & (np.abs(rims["end"] - rims["start"]).max(axis=1) > 1))
+        )
+        back["cell"], back["start"] = self._inside(middles_of(back), outwards_of(back), _STAND_BACK)
+        back["end"] = back["start"]
+        return joined_rows(rims, back[back["cell"] >= 0])
+
+    @functools.cached_property
+    def _places(self) -> Array:
+        return middles_of(self.sites)
+
+    @functools.cached_property
+    def into_volumes(self) -> Array:
+        """Toward each pad, ring and teleporter, since one may hang in the air."""
+        volumes = self._world.convexes[self._world.convexes["effect"] != SOLID]
+        volumes = volumes[self._world.effects["kind"][volumes["effect"]] != KILL]
+        aims = volumes["box"].mean(axis=1)
+        aims[:, 1] = volumes["box"][:, 0, 1] - self._profile.hull_height * 0.45
+        which, near = _nearest(self._places, aims, _VOLUME_RANKS)
+        rims = self.sites[near]
+        return _pairs(
+            rims["cell"],
+            0 * near - 1,
+            self._inside(middles_of(rims), outwards_of(rims), TAKE_OFF_INSET)[1],
+            aims[which],
+        )
+
+    def nearest(
+        self, sought: Array, among: Array, ranks: tuple[int, ...], most: float, inset: float, backward: bool
+    ) -> Array:
+        """To each site of the `sought` cells from the nearest of those `among` other cells, or else the other way."""
+        ours, theirs = (np.flatnonzero(cells[self.sites["cell"]]) for cells in (sought, among))
+        which, near = _nearest(self._places[theirs], self._places[ours], ranks, most)
+        ends = rows_at(self.sites, theirs[near]), rows_at(self.sites, ours[which])
+        return self._between(*(ends[::-1] if backward else ends), inset=inset)
