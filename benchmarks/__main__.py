@@ -24,6 +24,7 @@ GROUPS = (
     pipeline.movement,
     pipeline.frames,
     navigation.movement_links,
+    navigation.questions,
     navigation.beside_recast,
 )
 

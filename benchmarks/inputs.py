@@ -15,8 +15,8 @@ from library.documents.objects import Brush, Mesh
 from map_studio import edits
 
 
-def corpus_map(name: str) -> Path:
-    return next(Path(os.environ["SFSTUDIO_CORPUS"]).resolve().rglob(f"{name}.map"))
+def corpus_map(name: str, suffix: str = ".map") -> Path:
+    return next(Path(os.environ["SFSTUDIO_CORPUS"]).resolve().rglob(name + suffix))
 
 
 def side_by_side(document: MapDocument, copies: int) -> MapDocument:

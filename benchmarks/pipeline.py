@@ -55,6 +55,7 @@ def one_edit() -> Iterator[Row]:
     for name, document in (("lqdm3", arena), ("lq_e1m5 × 10", side_by_side(large, 10))):
         compiler, laps = Compiler(), []
         _package(document, compiler)
+        find_problems(compiler, document)
         for key in np.random.default_rng(0).choice([key for key, _ in document.of_kind(Brush)], 15).tolist():
             times = [time.perf_counter()]
             document = edits.move(document, [key], (0.5, 0, 0))

@@ -92,7 +92,11 @@ def _sight_lines(subject: Subject) -> list[SightLine]:
         distances > subject.profile.hull_width
     )
     lines = [
-        SightLine(pairs[index], (as_vec(eyes[index, 0]), as_vec(eyes[index, 1])), round(float(distances[index]), 1))
+        SightLine(
+            pairs[index],
+            (spawns[pairs[index][0]].position, spawns[pairs[index][1]].position),
+            round(float(distances[index]), 1),
+        )
         for index in np.flatnonzero(is_clear)
     ]
     return sorted(lines, key=lambda line: line.distance)

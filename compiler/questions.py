@@ -78,7 +78,7 @@ class Access:
 @dataclass(frozen=True)
 class SightLine:
     keys: tuple[int, int]
-    eyes: tuple[Vec, Vec]
+    places: tuple[Vec, Vec]
     distance: float
 
 

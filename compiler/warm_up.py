@@ -2,15 +2,19 @@
 
 import contextlib
 import hashlib
+import os
 import shutil
 import sys
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 import numba
+import numpy as np
 from filelock import FileLock
 
+from compiler.navigation.trials import Trials, trials_of
 from compiler.pipeline import Compiler, Progress
 from engine.audio.mixing import compiled_callback
 from engine.collision.outlines import convex_polygons
@@ -19,8 +23,11 @@ from engine.errors import StudioError
 from engine.geometry.rays import nearest_triangle
 from engine.kernels import kernel_folder
 from engine.movement.controller import Controller, load_kernels
+from engine.movement.profile import Profile
 from engine.navigation.following import follow
+from engine.navigation.inputs import CREEP
 from engine.navigation.routes import Router
+from engine.processes import Child, Parent
 from engine.sources import source_digest
 from library.documents.faces import box_faces
 from library.documents.map import MapDocument
@@ -45,13 +52,28 @@ def load_drawing_kernels() -> None:
     nearest_triangle(mesh.vertices, mesh.triangles, _HERE, _HERE)
 
 
+def _load_graph_kernels() -> None:
+    compiler = Compiler(threads=1)
+    Router(compiler.graph(_sample()), Profile()).routes(np.zeros(6))
+    compiler.graph(_sample().added([Brush(box_faces((0, 0, 0), (2, 1, 2), "plain"))])[0])
+
+
+def _load_trial_kernels() -> None:
+    world = Compiler(threads=1).layout(_sample()).world
+    Trials(world, Profile()).run(trials_of(np.zeros((1, 3)), np.zeros((1, 3)), CREEP))
+    probe(world, _HERE, _HERE)
+
+
+def _load_follower() -> None:
+    level = Compiler(threads=1).level(_sample())
+    follow(Controller(level.world, level.profile), Router(level.graph, level.profile), _HERE, _HERE)
+
+
 def load_compiler_kernels() -> None:
     """So that what is timed afterwards is the work alone."""
-    compiler = Compiler(threads=1)
-    level = compiler.level(_sample())
-    compiler.prover(_sample().added([Brush(box_faces((0, 0, 0), (2, 1, 2), "plain"))])[0]).flights()
-    probe(level.world, _HERE, _HERE)
-    follow(Controller(level.world, level.profile), Router(level.graph, level.profile), _HERE, _HERE)
+    for step in (_load_graph_kernels, _load_trial_kernels, _load_follower):
+        step()
+    Compiler(threads=1).prover(_sample())
 
 
 def _load_rest() -> None:
@@ -60,15 +82,17 @@ def _load_rest() -> None:
     convex_polygons(controller.world)
 
 
-_STEPS: tuple[Callable[[], object], ...] = (
+_Steps = tuple[Callable[[], object], ...]
+_STEPS: _Steps = (
     lambda: Compiler(threads=1).layout(_sample()).tree,
     load_drawing_kernels,
-    load_kernels,
-    lambda: Compiler(threads=1).graph(_sample()),
-    load_compiler_kernels,
+    _load_graph_kernels,
     _load_rest,
     compiled_callback,
 )
+_MOVING_STEPS: _Steps = (load_kernels, _load_trial_kernels, _load_follower)
+"""These share the movement step, and little else, so a second process compiles them meanwhile."""
+_STEP_COUNT = len(_STEPS) + 1 + len(_MOVING_STEPS)
 
 
 def _marker() -> Path:
@@ -86,7 +110,7 @@ def ensure_kernels(progress: Progress) -> None:
     marker = _marker()
     if marker.exists():
         return
-    progress(STAGE, 0, len(_STEPS))
+    progress(STAGE, 0, _STEP_COUNT)
     try:
         _compile_all(marker, progress)
     except OSError as error:
@@ -96,9 +120,14 @@ def ensure_kernels(progress: Progress) -> None:
 def _compile_all(marker: Path, progress: Progress) -> None:
     marker.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(marker.parent / "lock"):  # A second process waits for the first, and then only loads.
-        for done, step in enumerate(_STEPS, start=1):
-            step()
-            progress(STAGE, done, len(_STEPS))
+        ended = threading.Event()
+        helper = Child(__name__, lambda _: ended.set())
+        try:
+            for done, step in enumerate((*_STEPS, ended.wait, *_MOVING_STEPS), start=1):
+                step()
+                progress(STAGE, done, _STEP_COUNT)
+        finally:
+            helper.join()
         marker.touch()
         with contextlib.suppress(OSError):
             _forget_old_versions(marker.parent)
@@ -112,3 +141,11 @@ def _forget_old_versions(folder: Path) -> None:
             and time.time() - max(max(stat.st_mtime, stat.st_atime) for stat in used[1:] or used) > _KEEP_SECONDS
         ):
             shutil.rmtree(path)
+
+
+if __name__ == "__main__":
+    Parent(grace=0)
+    with contextlib.suppress(OSError):  # The parent meets the same fault, and reports it.
+        for _step in _MOVING_STEPS:
+            _step()
+    os._exit(0)

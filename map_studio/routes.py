@@ -67,6 +67,8 @@ class Routes:
         self.ride: Ride | None = None
         self.ghost: Ghost | None = None
         self.labels: tuple[tuple[Vec, str], ...] = ()
+        self.involved: tuple[int, ...] = ()
+        """The objects of the problem that is being shown, besides the one that is selected."""
         self.reach: Overlay | None = None
         self.by_seconds = False
         self._origin: Vec | None = None
@@ -78,7 +80,7 @@ class Routes:
     def ask(self, journey: Journey | None, labels: Sequence[tuple[Vec, str]] = ()) -> None:
         if journey is None or journey != self.journey:
             self.start, self.journey, self.ride, self.ghost = None, journey, None, None
-        self.labels = tuple(labels)
+        self.labels, self.involved = tuple(labels), ()
         self._notify()
 
     def click(self, place: Vec) -> None:
@@ -87,8 +89,9 @@ class Routes:
         self.ask(start and Journey(start, place, self.moves))
         self.start = None if start else place
 
-    def show_trail(self, trail: Sequence[Vec], speed: float) -> None:
+    def show_trail(self, trail: Sequence[Vec], speed: float, involved: tuple[int, ...] = ()) -> None:
         self.ask(None)
+        self.involved = involved
         self.ghost = ghost_of_trail(trail, speed) if len(trail) > 1 else None
         self._notify()
 

@@ -47,7 +47,7 @@ def dojo() -> MapDocument:
     )
     document = edits.add(MapDocument().with_settings(title="Dojo"), *middle)[0]
     depths = edits.box((-224, -12, -224), (224, -4, 224), "stone")
-    kill = msgspec.structs.replace(depths, solid=False, seen=False, effect=Kill(), name="Over the wall", locked=True)
+    kill = msgspec.structs.replace(depths, solid=False, seen=False, effect=Kill(), name="Over the wall", hidden=True)
     return edits.add(opposite_copy(*edits.add(document, *_dojo_half()))[0], kill)[0]
 
 

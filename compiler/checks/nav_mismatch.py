@@ -20,6 +20,8 @@ _PAST = 0.15
 _STRIDES = np.array([rotation(1, turn) * distance for turn in (0, 35, -35) for distance in (2.0, 5.0)])
 _AROUND = np.array([rotation(1, turn)[0] for turn in range(0, 360, 30)])
 _MOST_SUSPECTS, _MOST_ROUTES = 300, 16
+_MOST_SECONDS = 300.0
+"""Of running, in all."""
 
 
 def _problem(subject: Subject, text: str, trail: Array, culprits: Array) -> Problem:
@@ -83,9 +85,13 @@ def _walked_off_the_graph(subject: Subject) -> Iterator[Problem]:
 def _routes_not_followed(subject: Subject) -> Iterator[Problem]:
     """The graph has a way on foot between two places that matter, and the controller does not get there."""
     places = [item.position for item in subject.goals.values()] + [place for place, _ in subject.starts[1:]]
+    seconds = 0.0
     for done, goal in enumerate(places[:_MOST_ROUTES] if subject.starts else ()):
+        if seconds > _MOST_SECONDS:
+            break
         subject.report_progress(done, _MOST_ROUTES)
         run = follow(subject.controller, subject.walker, subject.starts[0][0], goal)
+        seconds += run.seconds if run else 0.0
         if run and not run.arrived:
             feet, way = (
                 run.feet[run.states["dead"] == 0][-1],

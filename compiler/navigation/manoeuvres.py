@@ -1,5 +1,6 @@
 """The runs of moves that are tried for a flight, and roughly how far each goes. They follow from the profile."""
 
+import functools
 import math
 from collections.abc import Collection
 from typing import NamedTuple
@@ -59,6 +60,11 @@ def _manoeuvre(letters: str, style: int, profile: Profile) -> Manoeuvre:
 
 
 def manoeuvres_of(profile: Profile, moves: Collection[str]) -> list[Manoeuvre]:
+    return _manoeuvres_of(profile, frozenset(moves))
+
+
+@functools.lru_cache(maxsize=64)
+def _manoeuvres_of(profile: Profile, moves: frozenset[str]) -> list[Manoeuvre]:
     runs = (
         ("".join(letter for letter in run if _STEPS[letter][0] in moves).lstrip("A"), style) for run, style in _RUNS
     )

@@ -103,15 +103,17 @@ class Prover:
         return self._flights[mask_of(moves)]
 
     def _pairs_across(
-        self, inside: Array, sought: Array, effort: _Effort, moves: Collection[str], backward: bool
+        self, inside: Array, priorities: Array, effort: _Effort, moves: Collection[str], backward: bool
     ) -> Array:
-        """The most promising pairs from one mask of regions to another or, backward, from the other."""
+        """The most promising pairs from a mask of regions to those with a priority or, backward, from those."""
+        sought = priorities > 0
         manoeuvres, take_offs, region_of = manoeuvres_of(self.profile, moves), self._take_offs, self.regions.of
         near_end, far_end, far_place = ("target", "source", "start") if backward else ("source", "target", "aim")
         if effort.ranks:
             furthest = max(manoeuvre.reach for manoeuvre in manoeuvres) + 1
-            pairs = take_offs.nearest(
-                sought[region_of], inside[region_of], effort.ranks, furthest, effort.inset, backward
+            far, near = take_offs.nearest(priorities[region_of], inside[region_of], effort.ranks, furthest)
+            pairs = (
+                take_offs.between(far, near, effort.inset) if backward else take_offs.between(near, far, effort.inset)
             )
         else:
             pairs = take_offs.climbs
@@ -145,10 +147,10 @@ class Prover:
         while (
             level < len(_EFFORTS) and manoeuvres_of(self.profile, moves) and (until is None or (until & ~inside).any())
         ):
-            sought = ~inside & (regions.areas >= _LEAST_AREA)
+            priorities = (regions.areas >= _LEAST_AREA) * int(not backward)
             if until is not None:
-                sought = regions.spread(until & ~inside, flights) & ~inside if backward else sought | (until & ~inside)
-            pairs = self._pairs_across(inside, sought, _EFFORTS[level], moves, backward)
+                priorities = priorities + regions.spread(until & ~inside, flights, not backward) * 2
+            pairs = self._pairs_across(inside, priorities * ~inside, _EFFORTS[level], moves, backward)
             found = self._fly(pairs, moves, _EFFORTS[level].failures)
             is_new = ~inside[regions.of[found["source" if backward else "target"]]]
             flights = joined_rows(flights, found[is_new])

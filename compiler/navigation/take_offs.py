@@ -19,6 +19,7 @@ PAIR = np.dtype([("source", "<i8"), ("target", "<i8"), ("start", "<f8", 3), ("ai
 _LEAPS_AHEAD = (0.25, 0.7, 1.3, 2.2)
 _HEIGHT_WEIGHT, _FACING_WEIGHT = 0.5, 3.0
 _STAND_BACK = 3.0
+_MOST_SITES = 5000
 _AROUND = 0.3 * np.array([(1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)])
 _VOLUME_RANKS = (1, 2, 4, 8, 16, 32)
 
@@ -46,7 +47,7 @@ class TakeOffs:
     def _inside(self, edges: Array, outwards: Array, depth: float) -> tuple[Array, Array]:
         return inside_edges(self._graph.floors, edges, outwards, depth)
 
-    def _between(self, starts: Array, aims: Array, inset: float = TAKE_OFF_INSET) -> Array:
+    def between(self, starts: Array, aims: Array, inset: float = TAKE_OFF_INSET) -> Array:
         """From rims to rims, where they come closest."""
         landings = middles_of(aims)
         for _ in range(2):
@@ -86,7 +87,7 @@ class TakeOffs:
             found.append(np.column_stack(_nearest(np.hstack([middles, facing]), wanted, (1,), ahead / 4 + 4)))
         ends = np.concatenate(found)
         ends = ends[firsts_of(ends)]
-        pairs = self._between(rows_at(rims, ends[:, 0]), rows_at(rims, ends[:, 1]))
+        pairs = self.between(rows_at(rims, ends[:, 0]), rows_at(rims, ends[:, 1]))
         ways = unit((pairs["aim"] - pairs["start"]) * (1, 0, 1))
         is_across = (
             np.minimum((ways * outwards[ends[:, 0]]).sum(axis=1), -(ways * outwards[ends[:, 1]]).sum(axis=1)) > 0.3
@@ -125,11 +126,16 @@ class TakeOffs:
             aims[which],
         )
 
-    def nearest(
-        self, sought: Array, among: Array, ranks: tuple[int, ...], most: float, inset: float, backward: bool
-    ) -> Array:
-        """To each site of the `sought` cells from the nearest of those `among` other cells, or else the other way."""
-        ours, theirs = (np.flatnonzero(cells[self.sites["cell"]]) for cells in (sought, among))
+    def nearest(self, sought: Array, among: Array, ranks: tuple[int, ...], most: float) -> tuple[Array, Array]:
+        """Pairs of sites: those of the `sought` cells, and the nearest to each `among` some others.
+
+        `sought` gives each cell's priority. A large map has too many sites to try, and they are thinned evenly.
+        """
+        priorities = sought[self.sites["cell"]]
+        ours, theirs = np.flatnonzero(priorities), np.flatnonzero(among[self.sites["cell"]])
+        if len(ours) > _MOST_SITES:
+            is_open = self.sites["kind"][ours] != WALL
+            luck = np.abs(self._places[ours] @ (12.9898, 37.719, 78.233)) % 1
+            ours = np.sort(ours[np.argsort(luck - 4 * priorities[ours] - 2 * is_open)[:_MOST_SITES]])
         which, near = _nearest(self._places[theirs], self._places[ours], ranks, most)
-        ends = rows_at(self.sites, theirs[near]), rows_at(self.sites, ours[which])
-        return self._between(*(ends[::-1] if backward else ends), inset=inset)
+        return rows_at(self.sites, ours[which]), rows_at(self.sites, theirs[near])

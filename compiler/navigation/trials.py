@@ -115,7 +115,7 @@ class Trials:
                 self._outcomes.view(np.uint8), np.zeros(len(known) * OUTCOME.itemsize, np.uint8)
             ).view(OUTCOME)
         missing = np.flatnonzero(self._outcomes["fate"][rows] == UNTRIED)
-        batches = np.array_split(missing, len(missing) // _BATCH + 1)
+        batches = [missing[first : first + _BATCH] for first in range(0, len(missing), _BATCH)]
         pool = ThreadPoolExecutor(self._threads)
         try:
             played = (pool.map if len(batches) > 1 else map)(self._play, (rows_at(trials, own) for own in batches))

@@ -40,6 +40,7 @@ class Route:
 class _Work(NamedTuple):
     search: Search
     corridor: Array
+    sides: Array
     points: Array
     arrivals: Array
     """The link that leads to each point, or -1."""
@@ -60,7 +61,11 @@ class Router:
         self.graph, self.profile, self._record = graph, profile, profile.record()
         room = 2 * len(graph.floors.cells) + 2
         self._work = _Work(
-            new_search(graph), np.empty(room // 2, np.int64), np.empty((room, 3)), np.empty(room, np.int64)
+            new_search(graph),
+            np.empty(room // 2, np.int64),
+            np.empty((room, 3)),
+            np.empty((room, 3)),
+            np.empty(room, np.int64),
         )
 
     def routes(self, queries: Array) -> list[Route]:
@@ -101,16 +106,20 @@ def _roomy_ends(link: Record) -> tuple[Vec, Vec]:
     return along(left, sub(right, left), share), along(right, sub(left, right), share)
 
 
+@inline
+def _is_behind(left: Vec, right: Vec, apex: Vec) -> bool:
+    return cross(sub(right, apex), sub(left, apex))[1] <= 0.02 * flat_length(sub(left, right))
+
+
 @helper
-def _next_corner(links: Array, corridor: Array, first: int, apex: Vec, goal: Vec) -> tuple[int, Vec]:
+def _next_corner(links: Array, corridor: Array, sides: Array, first: int, apex: Vec, goal: Vec) -> tuple[int, Vec]:
     """The funnel: the next place at which a taut line from `apex` bends, and its link, or the corridor's length."""
     left, right, left_at, right_at = apex, apex, first, first
     for index in range(first, len(corridor) + 1):
         new_left, new_right = goal, goal
         if index < len(corridor):
-            new_left, new_right = _roomy_ends(links[corridor[index]])
-            behind = cross(sub(new_right, apex), sub(new_left, apex))[1] <= 0.02 * flat_length(sub(new_left, new_right))
-            if behind and left_at == index and right_at == index:
+            new_left, new_right = row(sides, 2 * index), row(sides, 2 * index + 1)
+            if left_at == index and right_at == index and _is_behind(new_left, new_right, apex):
                 # Cells may overlap a little, so a link beside the apex may seem to be behind it.
                 place = crossing(links[corridor[index]], apex, apex)
                 if flat_length(sub(place, apex)) > 0.05:
@@ -133,11 +142,14 @@ def _next_corner(links: Array, corridor: Array, first: int, apex: Vec, goal: Vec
 def _straighten(links: Array, corridor: Array, goal: Vec, work: _Work, count: int) -> int:
     """Appends where a taut line from the last point crosses each walk link, and then the goal."""
     points, first = work.points, np.int64(0)
-    for index in range(len(corridor) + 1):
-        work.arrivals[count + index] = corridor[index] if index < len(corridor) else -1
+    for index in range(len(corridor)):
+        work.arrivals[count + index], (left, right) = corridor[index], _roomy_ends(links[corridor[index]])
+        set_row(work.sides, 2 * index, left)
+        set_row(work.sides, 2 * index + 1, right)
+    work.arrivals[count + len(corridor)] = -1
     while first <= len(corridor):
         apex = row(points, count - 1)
-        corner_at, corner = _next_corner(links, corridor, first, apex, goal)  # type: ignore[arg-type]
+        corner_at, corner = _next_corner(links, corridor, work.sides, first, apex, goal)  # type: ignore[arg-type]
         for index in range(first, corner_at):
             set_row(points, count, crossing(links[corridor[index]], apex, corner))
             count += 1

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array, Record, Vec
-from engine.geometry.vectors import along, cross, flat_length, load, store, sub
+from engine.geometry.vectors import along, cross, dot, flat, flat_length, load, store, sub
 from engine.kernels import helper, inline
 from engine.navigation.graph import FLIGHT, WALK, Graph
 from engine.navigation.inputs import PRESS_CHI, PRESS_WARP, USES_CHI, USES_WARP
@@ -15,7 +15,7 @@ _VISIT = np.dtype(
 )
 """`search` is negated once the cell is closed. The last two are the seconds at which those abilities are ready."""
 _OPEN = np.dtype([("estimate", "f4"), ("cell", "i4")])
-_GREED = 1.08
+_GREED = 1.12
 """Trusting the distance to the goal this much more keeps a search of open ground to one line of cells."""
 _NARROW, _SQUEEZE_COST = 0.6, 3.0
 """A link with less play than this costs up to so much more, which keeps routes off trims and the corners of steps."""
@@ -59,7 +59,13 @@ def _drop_first(heap: Array, last: int) -> None:
     heap[hole] = heap[last]
 
 
-@helper
+@inline
+def _squeeze(link: Record) -> float:
+    span = flat(sub(load(link.end), load(link.start)))
+    return 0.0 if dot(span, span) >= _NARROW**2 else _SQUEEZE_COST * (1.0 - flat_length(span) / _NARROW) ** 3
+
+
+@inline
 def crossing(link: Record, start: Vec, goal: Vec) -> Vec:
     """The place on a walk link that makes the way from `start` to `goal` shortest."""
     right = load(link.start)
@@ -114,8 +120,7 @@ def find_corridor(graph: Graph, search: Search, first: int, start: Vec, last: in
                 continue
             if link.kind == WALK:
                 arrival = crossing(link, entry, goal if last >= 0 else entry)
-                squeeze = max(1.0 - flat_length(sub(load(link.end), load(link.start))) / _NARROW, 0.0)
-                cost = here.cost + flat_length(sub(arrival, entry)) + _SQUEEZE_COST * squeeze**3 * (last >= 0)
+                cost = here.cost + flat_length(sub(arrival, entry)) + (_squeeze(link) if last >= 0 else 0.0)
             else:
                 arrival, now = load(link.end), (here.cost + flat_length(sub(load(link.start), entry))) / speed
                 now, chi_at, warp_at = link_times(link, now, chi_at, warp_at, profile)

@@ -21,6 +21,7 @@ from map_studio.workspace import Workspace
 
 _HOVERED = (255, 255, 255, 170)
 _TWIN = (255, 120, 220, 170)
+_INVOLVED = (255, 120, 110, 220)
 _MOST_HANDLES = 4000
 _MOST_TWINS = 12
 
@@ -82,6 +83,8 @@ def draw_marks(workspace: Workspace, hover: Hover, gesture: Gesture | None, canv
             draw_grips(scene, canvas, gesture.grip if gesture else hover.grip)
     canvas.knobs(scene.handles()[1][:_MOST_HANDLES])
     _draw_hover(workspace, hover, canvas)
+    for item in document.objects.some(scene.routes.involved[:_MOST_TWINS]).values():
+        canvas.lines(edges_around(item), _INVOLVED)
     draw_routes(scene.routes, document.settings.profile, canvas)
     if scene.ruler is not None:
         draw_ruler(scene.ruler, workspace.map.document.settings.profile.run_speed, canvas)

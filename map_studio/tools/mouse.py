@@ -35,7 +35,7 @@ _OTHER_HINTS = {
     "ruler": "Drag between two places",
     "gauge": "Drag from a take-off to aim the arcs and leave them there  ·  a click takes them away",
     "route": "Click a start and then an end, or drag  ·  drag an end to move it",
-    "reach": "Click where to measure reach from  ·  F9 hides the colours",
+    "reach": "Click where to measure reach from  ·  Shift+F8 hides the colours",
     "rings": "Drag from where a chain of rings starts to where it ends",
 }
 

@@ -65,9 +65,9 @@ class BalanceReport(QTreeWidget):
         lines = balance.sight_lines
         group = self._line(self, f"Pairs of enemy spawns that can see each other: {len(lines) or 'none'}")
         for line in lines[:_MOST_LINES]:
-            self._rows[self._line(group, f"{line.distance:g} m apart: {' and '.join(map(place_name, line.eyes))}")] = (
-                line
-            )
+            self._rows[
+                self._line(group, f"{line.distance:g} m apart: {' and '.join(map(place_name, line.places))}")
+            ] = line
         group.setExpanded(True)
 
     def _list_access(self, access: tuple[Access, ...]) -> None:
@@ -85,7 +85,7 @@ class BalanceReport(QTreeWidget):
             for column in range(1, len(titles)):
                 item.setData(column, Qt.ItemDataRole.ToolTipRole, list(_MEASURES.values())[(column - 1) // len(row)])
             self._rows[item] = row
-        for column in range(len(titles)):
+        for column in range(len(titles) - 1):
             self.resizeColumnToContents(column)
             self.setColumnWidth(column, self.columnWidth(column) + 14)
 
@@ -93,8 +93,8 @@ class BalanceReport(QTreeWidget):
         row, routes = self._rows.get(item), self._scene.routes
         if isinstance(row, SightLine):
             self._scene.map.select(row.keys)
-            routes.show_trail(row.eyes, self._scene.map.document.settings.profile.run_speed)
-            self._look_at(list(row.eyes))
+            routes.show_trail(row.places, self._scene.map.document.settings.profile.run_speed)
+            self._look_at(list(row.places))
         elif row:
             measure, access = max(column - 1, 0) // len(row), row[max(column - 1, 0) % len(row)]
             labels = [(place, f"Chokepoint, {width:g} m") for place, width in access.chokepoints]

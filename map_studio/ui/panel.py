@@ -60,7 +60,7 @@ class MapStudio:
         ("add-spawn", "delete", "frame"),
         ("clip", "vertex", "edge", "face", "rotate", "scale", "subtract", "paint"),
         ("aim", "rings", "gauge", "ruler", "route", "reach"),
-        ("show-grid", "show-unseen", "collision", "navigation", "show-reach"),
+        ("show-grid", "show-unseen", "collision", "navigation"),
     )
 
     def __init__(self, open_map: OpenMap, background: Background, playtester: Playtester) -> None:
@@ -78,7 +78,12 @@ class MapStudio:
             AssetBrowser(self.scene, self.panes),
             SurfaceBrowser(self.scene, self.panes, background.wardrobe),
         )
-        background.listeners += [self.assets.results_changed, self.inspector.results_changed]
+        self._shown_code = ""
+        background.listeners += [
+            self.assets.results_changed,
+            self.inspector.results_changed,
+            self._forget_solved_problem,
+        ]
         self.scene.wait_for = lambda label, work: run_task(self.panes, label, lambda progress: work())
         self.route_options = RouteOptions(self.scene, self.panes, background)
         self.balance = BalanceReport(self.scene, background, self._look_at_places)
@@ -306,9 +311,16 @@ class MapStudio:
     def _look_at_places(self, places: list[Vec]) -> None:
         self._aim_views(lambda workspace: workspace.look_at_box(box_around(np.array(places)) + np.array([[-1], [2]])))
 
+    def _forget_solved_problem(self) -> None:
+        known = self._background.problems + self._background.waived
+        if self._shown_code and all(problem.code != self._shown_code for problem in known):
+            self._shown_code = ""
+            self.scene.routes.ask(self.scene.routes.journey)
+
     def _show_problem(self, problem: Problem) -> None:
-        self._map.select(key for key in problem.objects if key in self._map.document.objects)
-        self.scene.routes.show_trail(problem.trail, self._map.document.settings.profile.run_speed)
+        self._map.select(key for key in problem.objects[:1] if key in self._map.document.objects)
+        self.scene.routes.show_trail(problem.trail, self._map.document.settings.profile.run_speed, problem.objects[1:])
+        self._shown_code = problem.code
         if problem.position is not None:
             place = as_vec(np.add(problem.position, (0, 0.9, 0)))
             self._aim_views(lambda workspace: workspace.look_at_place(place))

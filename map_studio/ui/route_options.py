@@ -57,7 +57,7 @@ class RouteOptions(QWidget):
             "View",
             "Show reach",
             self._toggle_reach,
-            ("F9",),
+            ("Shift+F8",),
             "map-marker-radius-outline",
             checked=lambda: self._routes.reach is not None,
         )

@@ -133,6 +133,6 @@ def balance(path: Map, threads: Threads = None, no_cache: NoCache = False, as_js
         for own in report.access
     ]
     lines += [
-        f"The spawns under {' and '.join(map(place_name, own.eyes))} see each other." for own in report.sight_lines
+        f"The spawns at {' and '.join(map(place_name, own.places))} see each other." for own in report.sight_lines
     ]
     finish(msgspec.to_builtins(report), as_json, lines or ["There are no objectives, and no spawns see each other."])

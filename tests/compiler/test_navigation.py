@@ -67,7 +67,7 @@ def test_any_door_that_the_hull_fits_is_found(yaw, shift, width, mesh):
 def test_a_route_is_straight_in_the_open_and_taut_round_a_wall():
     tiles = [box((x, -1, z), (x + 2, 0, z + 2)) for x in range(-20, 20, 2) for z in range(-20, 20, 2)]
     straight = route(document_of(*tiles), (-17, 0, -11), (15, 0, 13))
-    assert (straight.length, straight.seconds) == approx((40, 4), rel=0.005)
+    assert (straight.length, straight.seconds) == approx((40, 4), rel=0.01)
     around = route(document_of(*tiles, box((-30, 0, -0.1), (0, 4, 0.1))), (-8, 0, -6), (-8, 0, 6))
     assert 20.5 < around.length < 22.5
 

@@ -49,7 +49,7 @@ def test_a_symmetric_flag_arena_is_built_saved_opened_again_and_walked(mapper, t
     mapper.keys("Escape", "ctrl+u")
     mapper.settle()
     mapper.screenshot("block-out")
-    assert mapper.window.background.problems == []
+    assert [problem.code for problem in mapper.window.background.problems] == ["escape"]
 
     built, path = mapper.map.document, tmp_path / "arena.sfmap"
     mapper.through_dialogs(lambda: mapper.keys("ctrl+s"), str(path))

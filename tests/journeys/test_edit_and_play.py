@@ -114,7 +114,7 @@ def test_pick_move_inspect_and_delete_with_the_problem_list(mapper, dojo):
         studio.problems.tree.visualItemRect(studio.problems.tree.topLevelItem(0)).center(),
         studio.problems.tree.viewport(),
     )
-    assert (problem.code, mapper.map.selection) == ("spawn-in-solid", set(problem.objects))
+    assert (problem.code, mapper.map.selection) == ("spawn-in-solid", {problem.objects[0]})
     assert np.linalg.norm(np.subtract(mapper.workspace.camera.position, problem.position)) < 8
     mapper.keys("Delete")
     mapper.settle()

@@ -144,7 +144,7 @@ def test_a_brush_drawn_across_the_middle_is_centred_and_one_moved_across_it_is_r
     problems = [
         find_problems(Compiler(), own) for own in (drawn, edited(drawn, edits.move, [max(drawn.objects)], (1, 0, 0)))
     ]
-    assert [[problem.code for problem in own] for own in problems] == [[], ["asymmetry"]]
+    assert [[problem.code for problem in own] for own in problems] == [["escape"], ["asymmetry", "escape"]]
 
 
 def test_on_the_middle_a_painted_side_paints_its_opposite_and_a_team_keeps_its_twin():
