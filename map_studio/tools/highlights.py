@@ -83,8 +83,8 @@ def draw_marks(workspace: Workspace, hover: Hover, gesture: Gesture | None, canv
             draw_grips(scene, canvas, gesture.grip if gesture else hover.grip)
     canvas.knobs(scene.handles()[1][:_MOST_HANDLES])
     _draw_hover(workspace, hover, canvas)
-    for item in document.objects.some(scene.routes.involved[:_MOST_TWINS]).values():
-        canvas.lines(edges_around(item), _INVOLVED)
+    for other in document.objects.some(scene.routes.involved[:_MOST_TWINS]).values():
+        canvas.lines(edges_around(other), _INVOLVED)
     draw_routes(scene.routes, document.settings.profile, canvas)
     if scene.ruler is not None:
         draw_ruler(scene.ruler, workspace.map.document.settings.profile.run_speed, canvas)
