@@ -26,7 +26,7 @@ from library.sounds.starter.catalogue import starter_sounds
 from library.ui.theme import apply_theme
 from sound_studio import edits
 from studio.playtest import Playtest
-from studio.starter import create_starter_project
+from studio.starter.project import create_starter_project
 from studio.ui.window import StudioWindow
 
 _PYDUB = """

@@ -52,8 +52,8 @@ def _access(subject: Subject) -> Iterator[Access]:
         np.array([(*start, *goal) for own in teams.values() for start in own for goal in goals.values()])
     )
     start_cells = {team: np.array([subject.cell_under(as_vec(start)) for start in own]) for team, own in teams.items()}
-    walked = regions.spread(regions.holding(np.concatenate([*start_cells.values()])))
-    chokepoints = Chokepoints(subject.graph, walked[regions.of], subject.profile)
+    walked = regions.spread(regions.holding(np.concatenate([*start_cells.values()])) | subject.on_foot[0])
+    chokepoints = Chokepoints(subject.walker.graph, walked[regions.of], subject.world, subject.profile)
     for done, (key, cell) in enumerate(cells.items()):
         subject.report_progress(done, len(cells))
         for team, starts in teams.items():
@@ -77,8 +77,10 @@ def _access(subject: Subject) -> Iterator[Access]:
 
 def _sight_lines(subject: Subject) -> list[SightLine]:
     """Only what is drawn opaque hides a player."""
-    spawns, layout = subject.spawns, subject.layout
-    pairs = [pair for pair in combinations(spawns, 2) if {spawns[key].team for key in pair} in ({""}, {"red", "blue"})]
+    distinct = {(spawn.position, spawn.team): key for key, spawn in subject.spawns.items()}.values()
+    spawns, layout = {key: subject.spawns[key] for key in distinct}, subject.layout
+    enemies = {"red", "blue"} if {"red", "blue"} <= {spawn.team for spawn in spawns.values()} else {""}
+    pairs = [pair for pair in combinations(spawns, 2) if {spawns[key].team for key in pair} == enemies]
     eyes = np.array([[spawns[key].position for key in pair] for pair in pairs]).reshape(-1, 2, 3) + (
         0,
         subject.profile.eye_height,

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,19 +16,22 @@ import numpy as np
 from compiler.atlas import Wardrobe
 from compiler.cache import StageCache
 from compiler.layout import Layout, Square
+from compiler.light.bakes import Bake, lit_mesh, unpacked
+from compiler.light.scene import LightScene, eyes_over, scene_of
 from compiler.markers import markers_of, zones_of
+from compiler.minimap import minimap_of
 from compiler.navigation.stages import WalkChunk, build_walk_chunk, join_walk_chunks, walk_margin
 from compiler.navigation.trials import Trials
 from compiler.surfaces import SurfaceChunk, build_surface_chunk, parts_that_matter
 from engine.arrays import Array
 from engine.collision.world import World
 from engine.geometry.boxtree import boxes_touching
-from engine.navigation.graph import Graph
+from engine.navigation.graph import Graph, locate_cells
 from engine.package.level import Contents, Level, Material, Pass, Scenery, SurfaceMesh
 from engine.sources import source_digest
 from library.documents.map import MapDocument
 from library.documents.meshes import mesh_data
-from library.documents.objects import Brush, Instance, Mesh, Patch, roles_of
+from library.documents.objects import Brush, Instance, Mesh, Patch, Spawn, roles_of
 
 if TYPE_CHECKING:
     from compiler.navigation.proving import Prover
@@ -49,11 +52,14 @@ class Preview:
     """For each mesh, the id of each triangle's object."""
     used_roles: frozenset[int]
     """Their places in the document's list."""
+    unlit: Scenery
+    face_keys: tuple[Array, ...]
 
 
 class _Drawn(NamedTuple):
     mesh: SurfaceMesh
     owners: Array
+    keys: Array
     reach: Array
     """A box outside which nothing can hide its faces."""
     roles: frozenset[int]
@@ -78,18 +84,19 @@ class Compiler:
         wardrobe: Wardrobe | None = None,
     ) -> None:
         self._conceal = conceal
-        self.cache, self._threads = cache or StageCache(), threads or os.cpu_count() or 1
+        self.cache, self.threads = cache or StageCache(), threads or os.cpu_count() or 1
         self.progress = progress or (lambda stage, done, total: None)
         self.seconds: dict[str, float] = {}
         """The time spent in each stage since this was last cleared."""
         self._layout: Layout | None = None
         self._drawn: dict[Square, _Drawn] = {}
-        self._wardrobe = wardrobe or Wardrobe(self.cache, self._threads)
+        self._wardrobe = wardrobe or Wardrobe(self.cache, self.threads)
         self._dressing: tuple[object, tuple[Material, ...]] = None, ()
         self._tried: tuple[Layout, Trials] | None = None
         self._chunked: tuple[object, object, dict[Square, WalkChunk]] = None, None, {}
         self._graph: tuple[list[WalkChunk], World, Graph] | None = None
         self._prover: Prover | None = None
+        self._lit: tuple[Bake | None, dict[SurfaceMesh, SurfaceMesh]] = None, {}
 
     @contextmanager
     def timed(self, stage: str) -> Iterator[None]:
@@ -101,9 +108,9 @@ class Compiler:
         """The results of some jobs, each built only if its key is not in the cache."""
         results = {key: value for key, _ in jobs if (value := self.cache.recall(key)) is not None}
         missing = {key: build for key, build in jobs if key not in results}
-        pool = ThreadPoolExecutor(self._threads)
+        pool = ThreadPoolExecutor(self.threads)
         try:
-            spread = pool.map if self._threads > 1 and len(missing) > 1 else map
+            spread = pool.map if self.threads > 1 and len(missing) > 1 else map
             for done, (key, value) in enumerate(
                 zip(missing, spread(self.cache.fetch, missing, missing.values())), start=1
             ):
@@ -122,7 +129,8 @@ class Compiler:
                 self._forget_drawn(self._layout.changed_boxes)
         return self._layout
 
-    def preview(self, document: MapDocument) -> Preview:
+    def preview(self, document: MapDocument, bake: Bake | None = None) -> Preview:
+        """The bake may be of an earlier version of the document."""
         layout = self.layout(document)
         with self.timed("meshes"):
             drawn = self._draw_chunks(layout).values()
@@ -130,8 +138,37 @@ class Compiler:
         with self.timed("atlas"):
             if self._dressing[0] != (document.roles, used):
                 self._dressing = (document.roles, used), self._wardrobe.dress(document.roles, used)
-        scenery = Scenery(tuple(chunk.mesh for chunk in drawn), self._dressing[1], document.settings.sun)
-        return Preview(layout, scenery, tuple(chunk.owners for chunk in drawn), used)
+        scenery = Scenery(
+            tuple(chunk.mesh for chunk in drawn), self._dressing[1], document.settings.sun, document.settings.sky
+        )
+        shown = scenery
+        if bake:
+            with self.timed("meshes"):
+                known = self._lit[1] if self._lit[0] is bake else {}
+                lit = {own.mesh: known.get(own.mesh) or lit_mesh(own.mesh, own.keys, bake) for own in drawn}
+                self._lit, shown = (
+                    (bake, lit),
+                    replace(scenery, meshes=tuple(map(lit.__getitem__, scenery.meshes)), light=bake.light),
+                )
+        return Preview(
+            layout, shown, tuple(chunk.owners for chunk in drawn), used, scenery, tuple(chunk.keys for chunk in drawn)
+        )
+
+    def bake(self, document: MapDocument, light: str = "final", texels: int | None = None) -> Bake | None:
+        """`light` is none, draft or final. With `texels`, the lightmap has at least so many."""
+        if light == "none":
+            return None
+        from compiler.light import baking  # Slow to import, and not needed to open the window.
+
+        scene, quality = self.light_scene(document), {"draft": baking.DRAFT, "final": baking.FINAL}[light]
+        quality = quality._replace(texels=texels, is_least=True) if texels else quality
+
+        def build() -> list[bytes]:
+            return baking.Baker(scene, quality, self.threads, partial(self.progress, "light")).bake().packed()
+
+        with self.timed("light"):
+            key = stage_key("light", source_digest(baking.__name__), quality, scene.digest())
+            return unpacked(self.cache.recall(key) or self.cache.fetch(key, build))
 
     def _draw_chunks(self, layout: Layout) -> dict[Square, _Drawn]:
         squares = [square for square, span in layout.chunks.items() if span]
@@ -148,7 +185,7 @@ class Compiler:
             low, high = summary["box"][:, 0].min(axis=0) - 0.1, summary["box"][:, 1].max(axis=0) + 0.1
             mesh, owners = chunk.mesh(), summary["owner"][np.frombuffer(chunk.sources, "<u4")]
             roles = frozenset(np.flatnonzero(np.bincount(mesh.vertices["role"])).tolist())
-            self._drawn[square] = _Drawn(mesh, owners, np.array([low, high]), roles)
+            self._drawn[square] = _Drawn(mesh, owners, np.frombuffer(chunk.keys, "<i8"), np.array([low, high]), roles)
         self._drawn = {square: self._drawn[square] for square in squares}
         return self._drawn
 
@@ -171,7 +208,7 @@ class Compiler:
         layout, profile = self.layout(document), document.settings.profile
         with self.timed("collision"):
             if self._tried is None or self._tried[1].profile != profile:
-                self._tried = layout, Trials(layout.world, profile, self._threads, self.progress)
+                self._tried = layout, Trials(layout.world, profile, self.threads, self.progress)
             elif self._tried[0].parts is not layout.parts:
                 self._tried[1].move_to(layout.world, layout.collision_changes_since(self._tried[0]))
                 self._tried = layout, self._tried[1]
@@ -213,8 +250,18 @@ class Compiler:
             self._prover = Prover(graph, self.trials(document))
         return self._prover
 
-    def level(self, document: MapDocument) -> Level:
-        preview, graph, settings = self.preview(document), self.graph(document), document.settings
+    def _walked_to(self, document: MapDocument) -> Array:
+        """The cells that players walk to from the spawns."""
+        prover, spawns = self.prover(document), [spawn.position for _, spawn in document.of_kind(Spawn)]
+        cells = locate_cells(prover.graph.floors, np.reshape(spawns, (-1, 3)), (1.0, 4.0, 1.0))[0]
+        return np.asarray(prover.regions.spread(prover.regions.holding(cells))[prover.regions.of])
+
+    def light_scene(self, document: MapDocument) -> LightScene:
+        eyes = eyes_over(self.graph(document).floors, self._walked_to(document), document.settings.profile.eye_height)
+        return scene_of(self.preview(document), eyes)
+
+    def level(self, document: MapDocument, bake: Bake | None = None) -> Level:
+        preview, graph, settings = self.preview(document, bake), self.graph(document), document.settings
         markers = tuple(markers_of(document).values())
         rules = msgspec.json.encode(
             [
@@ -222,6 +269,9 @@ class Compiler:
                 sorted(msgspec.json.encode(msgspec.structs.replace(marker, name="")) for marker in markers),
             ]
         )
+        walked_to = self._walked_to(document)
+        with self.timed("minimap"):
+            minimap = minimap_of(graph.floors, walked_to | ~walked_to.any())
         geometry_hash = preview.layout.geometry_hash
         fingerprint = hashlib.sha256(geometry_hash.encode() + rules).hexdigest()
         return Level(
@@ -235,6 +285,7 @@ class Compiler:
             fingerprint,
             contents_of(preview),
             zones_of(document),
+            minimap,
         )
 
 

@@ -12,7 +12,7 @@ from PIL import Image
 from compiler.pipeline import Compiler
 from engine.arrays import Array, as_vec
 from engine.errors import StudioError
-from engine.package.level import Sun
+from engine.package.sky import Sun
 from engine.render.camera import Camera
 from engine.render.driver import open_renderer
 from engine.render.figures import figure

@@ -32,7 +32,7 @@ from engine.sources import source_digest
 from library.documents.faces import box_faces
 from library.documents.map import MapDocument
 from library.documents.materials import Material, Role
-from library.documents.objects import Brush
+from library.documents.objects import Brush, Light
 
 STAGE = "Compiling kernels (first run only)"
 _KEEP_SECONDS = 60 * 24 * 3600
@@ -76,6 +76,11 @@ def load_compiler_kernels() -> None:
     Compiler(threads=1).prover(_sample())
 
 
+def load_light_kernels() -> None:
+    compiler, lamp = Compiler(threads=1), Light((0.0, 1.0, 0.0))
+    compiler.bake(_sample().added([lamp])[0], "draft")
+
+
 def _load_rest() -> None:
     controller = Controller(Compiler(threads=1).layout(_sample()).world, _sample().settings.profile)
     controller.gap_at(_HERE)
@@ -88,9 +93,9 @@ _STEPS: _Steps = (
     load_drawing_kernels,
     _load_graph_kernels,
     _load_rest,
-    compiled_callback,
+    load_light_kernels,
 )
-_MOVING_STEPS: _Steps = (load_kernels, _load_trial_kernels, _load_follower)
+_MOVING_STEPS: _Steps = (load_kernels, _load_trial_kernels, _load_follower, compiled_callback)
 """These share the movement step, and little else, so a second process compiles them meanwhile."""
 _STEP_COUNT = len(_STEPS) + 1 + len(_MOVING_STEPS)
 

@@ -32,11 +32,18 @@ def rows_at(table: Array, indices: Array) -> Array:
     return np.take(table, indices, axis=0)
 
 
+def codes_of(*keys: Array) -> Array:
+    """A hash for each row of some columns, or tables, of whole numbers."""
+    codes = np.zeros(len(keys[0]), np.int64)
+    for key in keys:
+        for column in np.atleast_2d(key.astype(np.int64).T):
+            codes = (codes ^ codes >> 29 ^ column) * 0x2545F4914F6CDD1D
+    return np.asarray(codes ^ codes >> 32)
+
+
 def firsts_of(*keys: Array, most: int = 1) -> Array:
     """In rising order, the indices of the first rows with each combination of some columns of whole numbers."""
-    codes = np.zeros(len(keys[0]), np.int64)
-    for column in np.column_stack(keys).astype(np.int64).T:
-        codes = (codes ^ codes >> 29 ^ column) * 0x2545F4914F6CDD1D
+    codes = codes_of(*keys)
     order = np.argsort(codes, kind="stable")
     is_first = np.ones(len(order), bool)
     is_first[most:] = codes[order[most:]] != codes[order[:-most]]

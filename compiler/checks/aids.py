@@ -9,7 +9,7 @@ from compiler.checks.problem import Problem, object_name, place_name, sentence
 from compiler.checks.subject import Subject
 from compiler.trails import trail_of
 from engine.arrays import Array, Record, as_vec, unit
-from engine.collision.effects import KILL, LAUNCH, RING, SOLID
+from engine.collision.effects import LAUNCH, SOLID, TELEPORT
 from engine.movement.profile import STEP_SECONDS, STEPS_PER_SECOND
 from engine.movement.state import COMMAND, FALLING, GROUNDED, QUANTA, Event
 from engine.navigation.graph import PAD
@@ -55,7 +55,11 @@ def _check_pad(subject: Subject, key: int, box: Array, effect: Record) -> Proble
         return None  # It is buried, or another volume covers its middle.
     if (landing := subject.controller.stand(as_vec(effect["target"]), 0.7)) and landing[1]:
         miss = np.linalg.norm(states["position"] / QUANTA - effect["target"], axis=1).min()
-        if miss > _OFF_TARGET and not (states["events"] & (Event.RING | Event.TELEPORT)).any():
+        if (
+            miss > _OFF_TARGET
+            and not states["dead"][-1]
+            and not (states["events"] & (Event.RING | Event.TELEPORT)).any()
+        ):
             return _failure(
                 subject, key, states, f"does not deliver: a player comes no nearer than {miss:.1f} m to its target"
             )
@@ -71,6 +75,15 @@ def _check_pad(subject: Subject, key: int, box: Array, effect: Record) -> Proble
     if is_away.any():
         return None
     return _failure(subject, key, states, "throws a player to their death" if states["dead"][-1] else "leads nowhere")
+
+
+def _check_teleporter(subject: Subject, key: int, target: Array) -> Problem | None:
+    states = _ride(subject, target, np.zeros(3), _AFTERWARD)
+    if states is not None and not states["dead"][-1] and states["velocity"][-1, 1] >= 0:
+        return None
+    text = "does nothing: a player does not fit at its exit" if states is None else "sends a player to their death"
+    message = sentence(f"{object_name(subject.document, key, placed=True)} {text}.")
+    return Problem("does-not-deliver", "warning", message, as_vec(target), (key,))
 
 
 def _check_rings(subject: Subject, key: int, chain: Rings) -> Iterator[Problem]:
@@ -96,8 +109,7 @@ def check(subject: Subject) -> Iterator[Problem]:
     for key, box, effect in zip(subject.layout.owners[volumes].tolist(), world.convexes["box"][volumes], world.effects):
         if effect["kind"] == LAUNCH:
             yield from filter(None, [_check_pad(subject, key, box, effect)])
-        elif effect["kind"] not in (KILL, RING) and subject.controller.place(as_vec(effect["target"])) is None:
-            text = f"{object_name(subject.document, key, placed=True)} does nothing: a player does not fit at its exit."
-            yield Problem("does-not-deliver", "warning", sentence(text), as_vec(effect["target"]), (key,))
+        elif effect["kind"] == TELEPORT:
+            yield from filter(None, [_check_teleporter(subject, key, effect["target"])])
     for key, chain in subject.document.of_kind(Rings):
         yield from _check_rings(subject, key, chain)

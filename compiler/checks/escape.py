@@ -1,6 +1,6 @@
 """A chain of moves that falls for ever, or ends outside the map's bounds. They are sampled: some may be missed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from compiler.navigation.ledges import TAKE_OFF_INSET, creep_off, inside_edges
 from compiler.navigation.manoeuvres import manoeuvres_of
 from compiler.navigation.trials import FELL_OUT, LANDED, trials_of
 from compiler.trails import trail_of
-from engine.arrays import Array, as_vec, firsts_of, joined_rows, rows_at
+from engine.arrays import Array, Vec, as_vec, firsts_of, joined_rows, rows_at
 from engine.collision.world import solid_bounds
 from engine.limits import EXTENT
 from engine.navigation.following import follow
@@ -20,7 +20,8 @@ from engine.navigation.inputs import HIGH_ARC, MOVES
 from engine.navigation.rims import VOID, WALL, middles_of, outwards_of
 
 _WAYS = np.array([(np.cos(turn), 0, np.sin(turn)) for turn in np.arange(12) * np.pi / 6])
-_MOST_EDGES = 400
+_MOST_EDGES, _MOST_WAIVED, _SAME_ESCAPE = 400, 50, 8.0
+_Trail = tuple[Vec, ...]
 _KILL_LEAPS = 20
 """How far past the map a kill volume must go, for no chain of moves to clear it."""
 
@@ -52,7 +53,7 @@ def _is_outside(subject: Subject, places: Array) -> Array:
     )
 
 
-def _soonest(subject: Subject, links: Array) -> tuple[Array, tuple[tuple[float, float, float], ...]]:
+def _soonest(subject: Subject, links: Array) -> tuple[Array, _Trail]:
     """The link that needs least and is nearest to a spawn, and the way from that spawn through it."""
     spawns = np.array([place for place, _ in subject.starts])
     distances = np.linalg.norm(links["start"][:, None] - spawns, axis=2)
@@ -70,6 +71,32 @@ def _moves_in(link: Array) -> str:
     return f" with {', '.join(names[:-1])}{' and ' * (len(names) > 1)}{names[-1]}" if names else ""
 
 
+def _up_to_one_not_waived(
+    subject: Subject, links: Array, told: Callable[[Array, _Trail], Problem]
+) -> Iterator[Problem]:
+    """An open map has any number of escapes, so the next is shown only when the one before is dealt with."""
+    for _ in range(_MOST_WAIVED):
+        if not len(links):
+            return
+        link, trail = _soonest(subject, links)
+        yield (problem := told(link, trail))
+        if not any(own.position and problem.is_covered_by(own) for own in subject.document.settings.waivers):
+            return
+        links = links[np.linalg.norm(links["start"] - link["start"], axis=1) > _SAME_ESCAPE]
+
+
+def _falls(subject: Subject, links: Array) -> Iterator[Problem]:
+    def fall_from(link: Array, trail: _Trail) -> Problem:
+        (low, high), profile = solid_bounds(subject.world), subject.profile  # type: ignore[misc]
+        margin = _KILL_LEAPS * profile.leap_speed * profile.leap_seconds
+        floor = np.array([low - (margin, 12, margin), (high[0] + margin, low[1] - 2, high[2] + margin)])
+        fix = kill_volume_fix("Add a kill volume under the map", floor.round().clip(-EXTENT, EXTENT), locked=True)
+        message = f"A player can leave the map from {place_name(link['start'])}{_moves_in(link)}, and fall for ever."
+        return Problem("escape", "warning", message, as_vec(link["start"]), (), fix, trail)
+
+    return _up_to_one_not_waived(subject, links, fall_from)
+
+
 def check(subject: Subject) -> Iterator[Problem]:
     graph, is_entered = subject.graph, subject.entered.regions[subject.regions.of]
     rims = rows_at(graph.rims, np.flatnonzero(is_entered[graph.rims["cell"]]))
@@ -79,18 +106,15 @@ def check(subject: Subject) -> Iterator[Problem]:
     edges = edges[firsts_of(middles_of(edges) // 4)]
     walked = creep_off(edges[:: len(edges) // _MOST_EDGES + 1], graph.floors, subject.prover.trials)
     outcomes = joined_rows(walked, _flights_outward(subject, rims))
-    if len(falls := outcomes["link"][outcomes["fate"] == FELL_OUT]):
-        (link, trail), (low, high) = _soonest(subject, falls), solid_bounds(subject.world)  # type: ignore[misc]
-        margin = _KILL_LEAPS * subject.profile.leap_speed * subject.profile.leap_seconds
-        floor = np.array([low - (margin, 12, margin), (high[0] + margin, low[1] - 2, high[2] + margin)])
-        message = f"A player can leave the map from {place_name(link['start'])}{_moves_in(link)}, and fall for ever."
-        fix = kill_volume_fix("Add a kill volume under the map", floor.round().clip(-EXTENT, EXTENT), locked=True)
-        yield Problem("escape", "warning", message, as_vec(link["start"]), (), fix, trail)
+    yield from _falls(subject, outcomes["link"][outcomes["fate"] == FELL_OUT])
     centres = cell_centres(graph.floors)[is_entered]
     standing = np.zeros(len(outside := centres[_is_outside(subject, centres)]), LINK)
     standing["start"] = standing["end"] = outside
     flown = outcomes["link"][outcomes["fate"] == LANDED]
-    if len(links := standing if len(standing) else flown[_is_outside(subject, flown["end"])]):
-        link, trail = _soonest(subject, links)
+    flown = flown[_is_outside(subject, flown["end"])]
+
+    def outside_at(link: Array, trail: _Trail) -> Problem:
         message = f"A player can get to {place_name(link['end'])}, which is outside the bounds."
-        yield Problem("escape", "warning", message, as_vec(link["end"]), trail=trail)
+        return Problem("escape", "warning", message, as_vec(link["end"]), trail=trail)
+
+    yield from _up_to_one_not_waived(subject, standing if len(standing) else flown, outside_at)

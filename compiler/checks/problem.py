@@ -10,7 +10,7 @@ from engine.arrays import Array, Vec, as_vec
 from library.documents.bounds import bounds_of
 from library.documents.faces import box_faces
 from library.documents.map import MapDocument, Severity, Waiver
-from library.documents.objects import Brush, Instance, Kill, MapObject, kind_of
+from library.documents.objects import Brush, Instance, Kill, MapObject, kind_of, roles_of
 
 SEVERITIES = get_args(Severity)
 _SAME_PLACE = 3.0
@@ -78,7 +78,11 @@ def object_name(document: MapDocument, key: int, placed: bool = False) -> str:
     """Such as: the brush “gate”. `placed` adds where it is."""
     item = document.objects[key]
     name = item.name or (item.asset.name if isinstance(item, Instance) else "")
-    text = f"the {kind_of(item).lower()}" + f" “{name.encode(errors='replace').decode()[:60]}”" * bool(name)
+    role = f"{max(roles_of(item), key=roles_of(item).count)[:30]} " if kind_of(item) == "Brush" and not name else ""
+    text = (
+        f"the {role.encode(errors='replace').decode()}{kind_of(item).lower()}"
+        + f" “{name.encode(errors='replace').decode()[:60]}”" * bool(name)
+    )
     box = bounds_of(document, [key]) if placed else None
     return text if box is None else f"{text} at {place_name(getattr(item, 'position', None) or box.mean(axis=0))}"
 

@@ -7,7 +7,6 @@ import numpy as np
 from compiler.checks.problem import Fix, Problem, object_name, place_name
 from compiler.checks.subject import Subject
 from engine.arrays import Vec, as_vec
-from engine.collision.effects import SOLID
 from engine.movement.profile import STEPS_PER_SECOND
 from engine.movement.state import COMMAND
 from engine.navigation.graph import locate_cells
@@ -39,20 +38,28 @@ def _problem_at(subject: Subject, key: int, spawn: Spawn) -> Problem | None:
             _move_to_floor(subject, key, place, nearby, 2 * height),
         )
     if key not in subject.spawn_cells or landing[0][1] < place[1] - subject.profile.step_height:
-        last = subject.controller.run(subject.controller.place(place), np.zeros(_WATCHED, COMMAND))[-1]  # type: ignore[arg-type]
-        if last["dead"] and last["touching"]:
-            volume = int(
-                subject.layout.owners[np.flatnonzero(subject.world.convexes["effect"] != SOLID)[last["touching"] - 1]]
-            )
-            message = f"A player who starts at the {what} dies in {object_name(subject.document, volume)}."
-            return Problem(
-                "spawn-in-kill-volume",
-                "error",
-                message,
-                place,
-                (key, volume),
-                _move_to_floor(subject, key, place, nearby, 2 * height),
-            )
+        states = subject.controller.run(subject.controller.place(place), np.zeros(_WATCHED, COMMAND))  # type: ignore[arg-type]
+        for first in states[states["touching"] > 0][:1]:
+            volume = int(subject.layout.owners[subject.world.convexes["effect"].tolist().index(first["touching"] - 1)])
+            name, fix = object_name(subject.document, volume), _move_to_floor(subject, key, place, nearby, 2 * height)
+            if first["dead"]:
+                return Problem(
+                    "spawn-in-kill-volume",
+                    "error",
+                    f"A player at the {what} dies in {name}.",
+                    place,
+                    (key, volume),
+                    fix,
+                )
+            if key not in subject.spawn_cells:
+                return Problem(
+                    "spawn-in-volume",
+                    "note",
+                    f"A player at the {what} is carried off by {name}.",
+                    place,
+                    (key, volume),
+                    fix,
+                )
     if key not in subject.spawn_cells:
         fix = _move_to_floor(subject, key, place, nearby, 4 * height)
         return Problem("unreachable", "error", f"The {what} has no safe floor under it.", place, (key,), fix)

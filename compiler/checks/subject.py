@@ -13,6 +13,7 @@ from engine.arrays import Array, Vec, as_vec
 from engine.collision.probes import Hull, probe
 from engine.movement.controller import Controller
 from engine.navigation.graph import locate_cells, with_flights
+from engine.navigation.inputs import MOVES
 from engine.navigation.regions import heart_of_largest_region
 from engine.navigation.routes import Router, snap_reach
 from library.documents.map import MapDocument
@@ -87,10 +88,10 @@ class Subject:
 
         return sorted(found, key=lambda start: rank(self.regions.of[start[1]]))
 
-    def _both_ways(self, home: Array, flights: Array) -> tuple[Array, Reach]:
+    def _both_ways(self, home: Array, flights: Array, moves: tuple[str, ...] = MOVES) -> tuple[Array, Reach]:
         wanted = self.regions.holding([*self.spawn_cells.values(), *self.goal_cells.values()])
-        there = self.prover.grown(Reach(home, flights), until=wanted)
-        back = self.prover.grown(Reach(home, there.flights), backward=True, until=wanted)
+        there = self.prover.grown(Reach(home, flights), moves, until=wanted)
+        back = self.prover.grown(Reach(home, there.flights), moves, backward=True, until=wanted)
         return self.regions.spread(home, back.flights), back
 
     @functools.cached_property
@@ -109,9 +110,13 @@ class Subject:
         return self._home_and_ways[0]
 
     @functools.cached_property
+    def _walks(self) -> tuple[Array, Reach]:
+        return self._both_ways(self.home, NO_FLIGHTS, MOVES[:1])
+
+    @property
     def on_foot(self) -> tuple[Array, Array]:
         """The regions that home leads to, and those that lead to it."""
-        return self.regions.spread(self.home), self.regions.spread(self.home, backward=True)
+        return self._walks[0], self._walks[1].regions
 
     @property
     def by_any_move(self) -> tuple[Array, Array]:
@@ -127,7 +132,8 @@ class Subject:
 
     @functools.cached_property
     def walker(self) -> Router:
-        return Router(self.graph, self.profile)
+        dashes = self._walks[1].flights
+        return Router(with_flights(self.graph, dashes) if len(dashes) else self.graph, self.profile)
 
     @functools.cached_property
     def flier(self) -> Router:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from compiler.checks.problem import Problem, object_name, sentence
 from compiler.checks.subject import Subject
+from engine.collision.probes import RAY
 from library.documents.map import Severity
-from library.documents.objects import Armor
+from library.documents.objects import Armor, Site
 
 
 def _verdict(subject: Subject, cell: int, is_pickup: bool) -> tuple[Severity, str] | None:
@@ -26,6 +29,10 @@ def _verdict(subject: Subject, cell: int, is_pickup: bool) -> tuple[Severity, st
 
 def check(subject: Subject) -> Iterator[Problem]:
     for key, item in subject.goals.items() if subject.starts else ():
-        if verdict := _verdict(subject, subject.goal_cells[key], isinstance(item, Armor)):
+        is_pickup, solid = isinstance(item, Armor), int(subject.owners_met(np.add(item.position, (0, 0.5, 0)), 0, RAY))
+        verdict = _verdict(subject, subject.goal_cells[key], is_pickup)
+        if solid and not isinstance(item, Site):  # A court may have a shrine at its middle.
+            verdict = "warning" if is_pickup else "error", f"is inside {object_name(subject.document, solid)}"
+        if verdict:
             message = sentence(f"{object_name(subject.document, key, placed=True)} {verdict[1]}.")
             yield Problem("unreachable", verdict[0], message, item.position, (key,))

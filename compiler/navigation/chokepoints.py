@@ -4,12 +4,16 @@ A line drawn across the floor from wall to wall is one opening. Each end of a li
 half of one, and width costs a little, so the cheapest cut crosses the fewest openings, and of those the narrowest.
 """
 
+import math
+
 import networkx as nx
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 from scipy.spatial import KDTree
 
 from engine.arrays import Array, Vec, as_vec, rows_at, unit
+from engine.collision.probes import probe
+from engine.collision.world import World
 from engine.movement.profile import Profile
 from engine.navigation.graph import DROP, WALK, Graph, locate_cells
 from engine.navigation.regions import adjacency
@@ -17,7 +21,7 @@ from engine.navigation.rims import nearest_on
 
 _OPEN_WIDTH = 16.0
 """Anything wider is open ground, and no opening."""
-_OPENING_COST = 10.0
+_OPENING_COST = 16.0
 _DROP_WIDTH = 6.0
 _ROOM = 6.0
 """Around a spawn or an objective. A ring round it, on open floor, must not be taken for an opening."""
@@ -25,13 +29,13 @@ _PARTS = 100
 
 
 class Chokepoints:
-    def __init__(self, graph: Graph, cells: Array, profile: Profile) -> None:
+    def __init__(self, graph: Graph, cells: Array, world: World, profile: Profile) -> None:
         """Only the links of a mask of cells are looked at."""
-        self._floors, self._profile = graph.floors, profile
+        self._world, self._profile = world, profile
         links = rows_at(graph.links, np.flatnonzero(cells[graph.links["source"]]))
         is_walk, spans = links["kind"] == WALK, (links["end"] - links["start"]) * (1.0, 0, 1)
         widths = np.where(is_walk, np.linalg.norm(spans, axis=1), np.where(links["kind"] == DROP, _DROP_WIDTH, 1.0))
-        is_wide = widths > _OPEN_WIDTH / 2
+        is_wide = widths > _OPEN_WIDTH
         self._region_of = csgraph.connected_components(
             adjacency(links["source"][is_wide], links["target"][is_wide], len(cells))
         )[1]
@@ -52,9 +56,23 @@ class Chokepoints:
                 zip(summed.row.tolist(), summed.col.tolist(), summed.data.tolist()), "capacity"
             )
 
+    def _measured(self, start: Array, end: Array) -> tuple[Vec, float]:
+        """The middle and the width of the opening whose floor lies across between two places."""
+        across, span = unit((end - start) * (1, 0, 1)), math.dist(start, end) + self._profile.hull_width
+        stations = (start + end) / 2 + np.linspace(-1, 1, 21)[:, None] * across[::-1] * (1, 0, -1)
+        sides = probe(
+            self._world,
+            stations + (0, self._profile.hull_height / 2, 0),
+            across * span * np.array([1, -1])[:, None, None],
+        )
+        rooms = np.where((sides["fraction"] > 0).all(axis=0), sides["fraction"].sum(axis=0) * span, np.inf)
+        if (rooms > span).all() or rooms.min() < span - 2 * self._profile.hull_width:
+            return as_vec(stations[10].round(2)), round(span, 1)
+        return as_vec(stations[rooms < rooms.min() + 0.01].mean(axis=0).round(2)), round(float(rooms.min()), 1)
+
     def _openings(self, cut: Array) -> list[tuple[Vec, float]]:
         """Links that touch are one opening, and so are drops along one ledge, and the sides of one pad."""
-        links, widths = self._links[cut], self._widths[cut]
+        links = self._links[cut]
         is_walk = links["kind"] == WALK
         points = np.concatenate([links["start"], np.where(is_walk[:, None], links["end"], links["start"])]) * (
             1,
@@ -64,11 +82,11 @@ class Chokepoints:
         near = KDTree(points).query_ball_point(points, np.tile(np.where(is_walk, 0.3, _DROP_WIDTH + 0.5), 2))
         pairs = np.array([(index, other) for index, others in enumerate(near) for other in others]) % len(links)
         count, opening_of = csgraph.connected_components(adjacency(pairs[:, 0], pairs[:, 1], len(links)))
-        middles, found = (points[: len(links)] + points[len(links) :]) / 2 / (1, 0.3, 1), []
+        found = []
         for members in (np.flatnonzero(opening_of == own) for own in range(count)):
-            own = points[np.append(members, members + len(links))][:, ::2]
-            span = np.linalg.norm(own[:, None] - own, axis=2).max() + self._profile.hull_width
-            found.append((as_vec(middles[members[widths[members].argmax()]].round(2)), round(float(span), 1)))
+            own = points[np.append(members, members + len(links))] / (1, 0.3, 1)
+            furthest = np.unravel_index(np.linalg.norm(own[:, None] - own, axis=2).argmax(), (len(own),) * 2)
+            found.append(self._measured(*own[list(furthest)]))
         return found
 
     def _room(self, place: Array | Vec, cell: int) -> set[int]:

@@ -39,7 +39,8 @@ class Manoeuvre(NamedTuple):
         rises, distances = offsets[:, 1], np.linalg.norm(offsets[:, ::2], axis=1)
         longer = np.sqrt(2 * (self.lift - rises).clip(0) / gravity) - math.sqrt(2 * self.lift / gravity)
         is_steep = rises > distances / 2 + 1
-        is_for_it = ~is_steep if self.style == LOW_ARC and self.presses & 3 != presses_of("J") else True
+        is_for_it = ~is_steep if self.style == LOW_ARC and self.presses & 3 > presses_of("J") else True
+        is_for_it &= self.presses > 0 or rises < 0
         return np.asarray(
             (rises < self.lift + 0.1) & (distances < 1.05 * (self.reach + self.speed * longer) + 1) & is_for_it
         )
@@ -69,4 +70,5 @@ def _manoeuvres_of(profile: Profile, moves: frozenset[str]) -> list[Manoeuvre]:
         ("".join(letter for letter in run if _STEPS[letter][0] in moves).lstrip("A"), style) for run, style in _RUNS
     )
     distinct = dict.fromkeys((run, style if set(run) & {"C", "W"} else LOW_ARC) for run, style in runs if run)
-    return [_manoeuvre(run, style, profile) for run, style in distinct]
+    dash = Manoeuvre(0, LOW_ARC, 0.0, 0.0, profile.run_speed)
+    return [dash, *(_manoeuvre(run, style, profile) for run, style in distinct)]

@@ -77,8 +77,10 @@ class Prover:
             tried = np.flatnonzero((tries_left > 0) & manoeuvre.may_reach(offsets, self.profile.gravity))
             if not len(tried):
                 continue
+            starts = pairs["start"][tried]
+            starts = starts if manoeuvre.presses else self._take_offs.with_run_up(starts, offsets[tried])
             outcomes = self.trials.run(
-                trials_of(pairs["start"][tried], offsets[tried], manoeuvre.style, manoeuvre.presses)
+                trials_of(starts, pairs["aim"][tried] - starts, manoeuvre.style, manoeuvre.presses)
             )
             links, wanted = links_of(outcomes, self.graph.floors), pairs["target"][tried]
             is_near = np.linalg.norm((links["end"] - pairs["aim"][tried]) * (1, 2, 1), axis=1) < _NEAR_AIM
@@ -87,14 +89,14 @@ class Prover:
             is_there = np.where(wanted < 0, links["kind"] > FLIGHT, is_there)
             is_there &= (links["target"] >= 0) & (links["target"] != links["source"])
             is_there &= links["moves"] | mask_of(moves) == mask_of(moves)
-            tries_left[tried] = np.where(is_there, 0, tries_left[tried] - 1)
+            tries_left[tried] = np.where(is_there, 0, tries_left[tried] - bool(manoeuvre.presses))
             found.append(rows_at(links, np.flatnonzero(is_there)))
         return joined_rows(*found)
 
     def flights(self, moves: Collection[str] = MOVES) -> Array:
         """The climbs and crossings of the whole map, which are what makes routes quick."""
         manoeuvres, take_offs = manoeuvres_of(self.profile, moves), self._take_offs
-        if not manoeuvres or not len(self.graph.rims):
+        if not len(self.graph.rims):
             return NO_FLIGHTS
         if mask_of(moves) not in self._flights:
             across = self._within_range(joined_rows(take_offs.crossings, take_offs.into_volumes), manoeuvres)
@@ -110,7 +112,7 @@ class Prover:
         manoeuvres, take_offs, region_of = manoeuvres_of(self.profile, moves), self._take_offs, self.regions.of
         near_end, far_end, far_place = ("target", "source", "start") if backward else ("source", "target", "aim")
         if effort.ranks:
-            furthest = max(manoeuvre.reach for manoeuvre in manoeuvres) + 1
+            furthest = max(manoeuvre.reach + 2 * manoeuvre.speed for manoeuvre in manoeuvres)
             far, near = take_offs.nearest(priorities[region_of], inside[region_of], effort.ranks, furthest)
             pairs = (
                 take_offs.between(far, near, effort.inset) if backward else take_offs.between(near, far, effort.inset)
@@ -133,7 +135,12 @@ class Prover:
             return best(pairs, effort.pairs)
         volumes = take_offs.into_volumes[(sought if backward else inside)[region_of[take_offs.into_volumes["source"]]]]
         pairs = self._in_sight(best(pairs, 8 * effort.pairs), effort.heights)
-        return joined_rows(best(pairs, effort.pairs), self._in_sight(volumes, effort.heights))
+        found = [best(pairs, effort.pairs), self._in_sight(volumes, effort.heights)]
+        if effort is _EFFORTS[-1] and "warp" in moves:
+            found.append(
+                best(take_offs.through_openings(priorities[region_of], inside[region_of], backward), effort.pairs)
+            )
+        return joined_rows(*found)
 
     def grown(
         self, reach: Reach, moves: Collection[str] = MOVES, backward: bool = False, until: Array | None = None
@@ -144,9 +151,7 @@ class Prover:
         """
         regions, flights, level = self.regions, reach.flights, 0
         inside = regions.spread(reach.regions, flights, backward)
-        while (
-            level < len(_EFFORTS) and manoeuvres_of(self.profile, moves) and (until is None or (until & ~inside).any())
-        ):
+        while level < len(_EFFORTS) and len(self.graph.rims) and (until is None or (until & ~inside).any()):
             priorities = (regions.areas >= _LEAST_AREA) * int(not backward)
             if until is not None:
                 priorities = priorities + regions.spread(until & ~inside, flights, not backward) * 2
@@ -158,10 +163,11 @@ class Prover:
             level = 0 if (inside & ~before).any() else level + 1
         return Reach(inside, flights)
 
-    def joining(self, ends: Array, moves: Collection[str] = MOVES) -> Array:
-        """The map's flights, and any more that join the two places of each row of (x, y, z, x, y, z)."""
-        flights, regions = self.flights(moves), self.regions
-        cells = locate_cells(self.graph.floors, np.reshape(ends, (-1, 2, 3)), snap_reach(self.profile))[0]
+    def _joining(self, ends: Array, flights: Array, moves: Collection[str]) -> Array:
+        regions, cells = (
+            self.regions,
+            locate_cells(self.graph.floors, ends.reshape(-1, 2, 3), snap_reach(self.profile))[0],
+        )
         cells = cells[cells.min(axis=1) >= 0]
         for start in np.unique(regions.of[cells[:, 0]]):
             here, goals = np.arange(regions.count) == start, regions.holding(cells[regions.of[cells[:, 0]] == start, 1])
@@ -169,7 +175,13 @@ class Prover:
         return flights
 
     def router(self, ends: Array, moves: Collection[str] = MOVES) -> Router:
-        """One that has been given every chance to join some ends."""
-        if not manoeuvres_of(self.profile, moves) or not len(self.graph.rims):
-            return Router(self.graph, self.profile)
-        return Router(with_flights(self.graph, self.joining(ends, moves)), self.profile)
+        """One that has been given every chance to join the two places of each row of (x, y, z, x, y, z).
+
+        On foot, the only flights are runs off edges, and those are looked for only if the graph has no way.
+        """
+        flights = self.flights(moves) if mask_of(moves) > mask_of(["walk"]) else NO_FLIGHTS
+        if not len(flights):
+            router = Router(self.graph, self.profile)
+            if all(route.reachable for route in router.routes(ends)):
+                return router
+        return Router(with_flights(self.graph, self._joining(ends, flights, moves)), self.profile)

@@ -5,9 +5,10 @@ import functools
 import numpy as np
 from scipy.spatial import KDTree
 
-from compiler.navigation.ledges import TAKE_OFF_INSET, inside_edges
+from compiler.navigation.ledges import TAKE_OFF_INSET, cut_ledges, inside_edges
 from engine.arrays import Array, firsts_of, joined_rows, rows_at, unit
 from engine.collision.effects import KILL, SOLID
+from engine.collision.probes import probe
 from engine.collision.world import World
 from engine.movement.profile import Profile
 from engine.navigation.graph import DROP, Graph, locate_cells
@@ -20,6 +21,7 @@ _LEAPS_AHEAD = (0.25, 0.7, 1.3, 2.2)
 _HEIGHT_WEIGHT, _FACING_WEIGHT = 0.5, 3.0
 _STAND_BACK = 3.0
 _MOST_SITES = 5000
+_OPENING_HEIGHTS = np.array([0.85, 0.55, 0.25, 1.2])[:, None, None] * (0, 1, 0)
 _AROUND = 0.3 * np.array([(1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)])
 _VOLUME_RANKS = (1, 2, 4, 8, 16, 32)
 
@@ -125,6 +127,33 @@ class TakeOffs:
             self._inside(middles_of(rims), outwards_of(rims), TAKE_OFF_INSET)[1],
             aims[which],
         )
+
+    def with_run_up(self, starts: Array, offsets: Array) -> Array:
+        run_up = self._profile.run_speed**2 / (2 * self._profile.ground_acceleration)
+        cells, places = self._inside(starts, unit(offsets * (1, 0, 1)), run_up)
+        return np.where(cells[:, None] >= 0, places, starts)
+
+    def through_openings(self, sought: Array, among: Array, backward: bool) -> Array:
+        """Throws at the windows and low doors in the walls of the `sought` cells, which are found by rays."""
+        rims = self._graph.rims
+        chosen = np.flatnonzero((sought[rims["cell"]] > 0) & (rims["kind"] == WALL))
+        walls = rows_at(rims, chosen[np.argsort(-sought[rims["cell"][chosen]], kind="stable")[:_MOST_SITES]])
+        walls = cut_ledges(walls, self._profile.hull_width / 2)[:_MOST_SITES]
+        edges, outwards = middles_of(walls), outwards_of(walls)
+        eyes = edges + _OPENING_HEIGHTS * self._profile.hull_height
+        heights, found = np.nonzero(probe(self._world, eyes, outwards * _STAND_BACK)["item"] < 0)
+        edges, outwards, aims = (
+            edges[found],
+            outwards[found],
+            eyes[heights, found] + outwards[found] * self._profile.hull_width,
+        )
+        beyond, there = locate_cells(
+            self._graph.floors, edges + outwards * _STAND_BACK, (1.0, self._profile.hull_height, 1.0)
+        )
+        here, cells = self._inside(edges, outwards, _STAND_BACK / 3)[1], walls["cell"][found]
+        aims[:, 1] -= self._profile.step_height / 2  # A throw passes this far over its aim.
+        pairs = _pairs(cells, beyond, here, aims) if backward else _pairs(beyond, cells, there, aims)
+        return rows_at(pairs, np.flatnonzero((beyond >= 0) & among[beyond]))
 
     def nearest(self, sought: Array, among: Array, ranks: tuple[int, ...], most: float) -> tuple[Array, Array]:
         """Pairs of sites: those of the `sought` cells, and the nearest to each `among` some others.

@@ -21,7 +21,9 @@ AIM_PARTS = 64
 PRESS_JUMP, PRESS_CHI, PRESS_WARP = 1, 2, 3
 
 ON_FOOT, LOW_ARC, HIGH_ARC, CREEP, STEERED = range(5)
-"""Styles. A creep edges toward its aim until it is there, falls or meets a volume, and then lets go.
+"""Styles. With no presses, a low arc is a run off an edge.
+
+A creep edges toward its aim until it is there, falls or meets a volume, and then lets go.
 From STEERED on, it then holds one of STEERED_WAYS directions while a pad carries it."""
 STEERED_WAYS = 8
 

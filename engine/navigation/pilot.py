@@ -15,6 +15,7 @@ from engine.navigation.inputs import (
     AIM_PARTS,
     CREEP,
     HIGH_ARC,
+    LOW_ARC,
     PRESS_CHI,
     PRESS_JUMP,
     PRESS_WARP,
@@ -152,6 +153,22 @@ def _fly(given: Record, aim: Vec, pilot: Record, state: Record, profile: Record,
 
 
 @helper
+def _dash(aim: Vec, pilot: Record, state: Record, profile: Record, command: Record) -> None:
+    """Runs off an edge."""
+    offset, grounded = sub(aim, read(state.position)), state.stance == GROUNDED
+    pilot.let_go |= pilot.events & _CARRYING or (pilot.pressed and grounded)
+    pilot.pressed |= not grounded
+    speed = (
+        profile.run_speed
+        if grounded
+        else _homing_speed(offset, read(state.velocity)[1], profile.gravity * 1.0, _ANY, profile)
+    )
+    reach_velocity(command, state, scale(normalised(flat(offset)), speed), profile)
+    if pilot.let_go:
+        hold(command, ZERO)
+
+
+@helper
 def _creep(given: Record, origin: Vec, pilot: Record, state: Record, command: Record) -> None:
     outward, grounded = normalised(flat(load(given.aim))), state.stance == GROUNDED
     is_past = dot(sub(read(state.position), origin), outward) > flat_length(load(given.aim)) / AIM_PARTS
@@ -171,6 +188,8 @@ def play_link(link: Record, pilot: Record, state: Record, profile: Record, comma
     pilot.events |= state.events if pilot.steps else 0
     if given.presses:
         _fly(given, aim, pilot, state, profile, command)
+    elif given.style == LOW_ARC:
+        _dash(aim, pilot, state, profile, command)
     elif given.style >= CREEP:
         _creep(given, origin, pilot, state, command)
     else:

@@ -10,7 +10,8 @@ from PIL import Image
 
 from engine import limits
 from engine.package.container import DamagedError
-from engine.package.level import Glow, Layer, Material, Repeat, Share, layers_of
+from engine.package.level import Glow, Layer, Material, Repeat, layers_of
+from engine.package.sky import Share
 
 _Index = Annotated[int, msgspec.Meta(ge=0)]
 _Side = Annotated[int, msgspec.Meta(ge=1, le=2048)]

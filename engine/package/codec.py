@@ -20,13 +20,15 @@ from engine.package.level import (
     Contents,
     Level,
     Marker,
+    Minimap,
     Pass,
     Scenery,
-    Sun,
     SurfaceMesh,
     Zone,
     surface_mesh,
 )
+from engine.package.light_codec import LightDescription, decode_light, encode_light
+from engine.package.sky import Sky, Sun
 
 FORMAT = 1
 
@@ -44,6 +46,7 @@ _TABLES: dict[str, np.dtype] = {
     "navigation/links.bin": LINK,
     "navigation/rims.bin": RIM,
 }
+_MINIMAP = "minimap.png"
 _LARGEST_NUMBER = 1e9
 
 
@@ -60,6 +63,9 @@ class _Description(msgspec.Struct):
     atlas: AtlasDescription
     sun: Sun
     zones: tuple[Zone, ...] = ()
+    sky: Sky = msgspec.field(default_factory=Sky)
+    light: LightDescription | None = None
+    minimap: tuple[float, float, float, float] | None = None
 
 
 def encode_level(level: Level) -> bytes:
@@ -78,7 +84,8 @@ def encode_level(level: Level) -> bytes:
     )
     members = {name: b"".join(part.tobytes() for part in parts) for name, parts in zip(_TABLES, tables, strict=True)}
     atlas, pictures = encode_atlas(scenery.materials)
-    members |= pictures
+    light, light_members = encode_light(scenery.light)
+    members |= pictures | light_members | ({_MINIMAP: level.minimap.png} if level.minimap else {})
     description = _Description(
         level.name.encode(errors="replace").decode(),
         level.contents,
@@ -87,6 +94,9 @@ def encode_level(level: Level) -> bytes:
         atlas,
         scenery.sun,
         level.zones,
+        scenery.sky,
+        light,
+        level.minimap and level.minimap.area,
     )
     members["level.json"] = msgspec.json.encode(description)
     hashes = _Hashes(level.geometry_hash, level.gameplay_fingerprint)
@@ -160,7 +170,14 @@ def decode_level(data: bytes) -> Level:
         about = msgspec.json.decode(members.get("level.json", b""), type=_Description)
     except ValueError as error:
         raise DamagedError(f"it is not a valid package: {error}") from error
-    scenery = Scenery(_meshes(members, len(about.atlas.materials)), decode_atlas(about.atlas, members), about.sun)
+    scenery = Scenery(
+        _meshes(members, len(about.atlas.materials)),
+        decode_atlas(about.atlas, members),
+        about.sun,
+        about.sky,
+        decode_light(about.light, members),
+    )
+    minimap = Minimap(members[_MINIMAP], about.minimap) if about.minimap and _MINIMAP in members else None
     return Level(
         about.name,
         about.profile,
@@ -172,6 +189,7 @@ def decode_level(data: bytes) -> Level:
         hashes.gameplay_fingerprint,
         about.contents,
         about.zones,
+        minimap,
     )
 
 

@@ -1,9 +1,10 @@
 """A compiled level in memory: all that is needed to draw it and to play it."""
 
+import functools
 import io
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Annotated, Literal, NamedTuple
 
@@ -16,11 +17,11 @@ from engine.collision.world import World
 from engine.limits import EXTENT
 from engine.movement.profile import Profile
 from engine.navigation.graph import Graph
+from engine.package.light import BakedLight
+from engine.package.sky import Degrees, Share, Sky, Sun
 
 Coordinate = Annotated[float, msgspec.Meta(ge=-EXTENT, le=EXTENT)]
 Place = tuple[Coordinate, Coordinate, Coordinate]
-Degrees = Annotated[float, msgspec.Meta(ge=-3600, le=3600)]
-Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Signed = Annotated[float, msgspec.Meta(ge=-1, le=1)]
 Repeat = Annotated[float, msgspec.Meta(ge=1e-4, le=EXTENT)]
 Glow = Annotated[float, msgspec.Meta(ge=0, le=100)]
@@ -28,9 +29,19 @@ Radius = Annotated[float, msgspec.Meta(ge=0.25, le=1000)]
 Team = Literal["", "red", "blue"]
 
 VERTEX = np.dtype(
-    [("position", "<f4", 3), ("normal", "i1", 4), ("uv", "<f4", 2), ("role", "<u2"), ("in_repeats", "<u2")]
+    [
+        ("position", "<f4", 3),
+        ("normal", "i1", 4),
+        ("uv", "<f4", 2),
+        ("role", "<u2"),
+        ("in_repeats", "<u2"),
+        ("light", "<u2", 2),
+    ]
 )
-"""UVs are world units, and are divided by the material's size when drawn, unless they are `in_repeats` already."""
+"""UVs are world units, and are divided by the material's size when drawn, unless they are `in_repeats` already.
+
+`engine.package.light` says what `light` is.
+"""
 
 
 class Pass(IntEnum):
@@ -70,6 +81,13 @@ class Layer:
             return Image.frombuffer("RGBA", self.size, self._pixels, "raw", "RGBA", 0, 1)
         return Image.open(io.BytesIO(self._png), formats=["PNG"]).convert("RGBA")
 
+    @functools.cached_property
+    def brightness(self) -> float:
+        """Its mean, in linear light."""
+        return float(
+            ((np.asarray(self.image().resize((16, 16), Image.Resampling.NEAREST))[..., :3] / 255) ** 2.2).mean()
+        )
+
     def png(self) -> bytes:
         if not self._png:
             image, encoded = self.image(), io.BytesIO()
@@ -105,17 +123,13 @@ def layers_of(materials: Iterable[Material]) -> list[Layer]:
     return list(dict.fromkeys(layer for own in materials for layer in (own.colour, own.detail, own.glow) if layer))
 
 
-class Sun(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    yaw: Degrees = 215.0
-    """The way to look to see it."""
-    elevation: Annotated[float, msgspec.Meta(ge=1, le=90)] = 52.0
-
-
 @dataclass(frozen=True, eq=False)
 class Scenery:
     meshes: tuple[SurfaceMesh, ...]
     materials: tuple[Material, ...]
     sun: Sun
+    sky: Sky = field(default_factory=Sky)
+    light: BakedLight | None = None
 
 
 class Marker(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -139,6 +153,12 @@ class Zone(msgspec.Struct, frozen=True):
     gain: Share = 1.0
 
 
+class Minimap(NamedTuple):
+    png: bytes
+    area: tuple[float, float, float, float]
+    """The X and Z of its top left corner, and then of its bottom right."""
+
+
 class Contents(msgspec.Struct, frozen=True):
     """What the source held."""
 
@@ -160,6 +180,7 @@ class Level:
     gameplay_fingerprint: str
     contents: Contents
     zones: tuple[Zone, ...] = ()
+    minimap: Minimap | None = None
 
     @property
     def spawns(self) -> list[Marker]:

@@ -28,6 +28,11 @@ class Frame:
     draft: bool = False
     """No multisampling and plainer filtering, for a software driver while the view moves."""
     comparison: Comparison | None = None
+    work_light: float = 0.0
+    """The least light that a baked surface is shown with, so that an unlit room can be edited."""
+    show_texels: bool = False
+    seconds: float = 0.0
+    """Water moves with them."""
 
     @property
     def view_size(self) -> Size:

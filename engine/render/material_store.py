@@ -14,6 +14,8 @@ from engine.render.pipelines import (
 )
 from engine.render.texture_array import TextureArray
 
+_USUAL_BRIGHTNESS = 0.17
+
 
 class MaterialStore:
     def __init__(self, gpu: Gpu, pipelines: Pipelines) -> None:
@@ -22,6 +24,7 @@ class MaterialStore:
         self._materials: tuple[Material, ...] = ()
         self._table: Buffer | None = None
         self._details_are_stale = False
+        self._gain: tuple[object, float] = None, 1.0
         self.has_details, self.has_glow = False, False
         fine = vk.VkSamplerCreateInfo(
             magFilter=vk.VK_FILTER_LINEAR,
@@ -64,6 +67,14 @@ class MaterialStore:
         self._pipelines.point(FINE_ATLAS_BINDING, self._colours.image, self._fine)
         self._pipelines.point(DRAFT_ATLAS_BINDING, self._colours.image, self._draft)
         self._pipelines.point(DETAIL_BINDING, self._details.image, self._fine)
+
+    def gain(self, count: int) -> float:
+        """What brings the first so many materials up to a usual brightness. Quake's are ten times darker than most."""
+        shown = [own for own in self._materials[:count] if own.colour.size != BLANK.size]
+        if self._gain[0] is not self._materials:
+            usual = np.median([own.colour.brightness * max(own.tint) for own in shown[:: len(shown) // 32 + 1]] or [1])
+            self._gain = self._materials, float(np.clip(_USUAL_BRIGHTNESS / max(usual, 1e-6), 1, 8)) ** 0.85
+        return self._gain[1]
 
     def close(self) -> None:
         for sampler in (self._fine, self._draft):

@@ -16,16 +16,20 @@ SHADOW_FORMAT = vk.VK_FORMAT_D16_UNORM
 FINE_SAMPLES = vk.VK_SAMPLE_COUNT_4_BIT
 
 FRAME_BINDING, MATERIALS_BINDING, FINE_ATLAS_BINDING, DRAFT_ATLAS_BINDING, SHADOW_BINDING, DETAIL_BINDING = range(6)
+LIGHTMAP_BINDING = 6
 _BINDINGS = (
     vk.VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
     vk.VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-    *[vk.VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER] * 4,
+    *[vk.VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER] * 5,
 )
 
 _POSITION = ("position", vk.VK_FORMAT_R32G32B32_SFLOAT)
 _UV, _ROLE = ("uv", vk.VK_FORMAT_R32G32_SFLOAT), ("role", vk.VK_FORMAT_R16G16_UINT)
 _INPUTS: dict[str, tuple[np.dtype, list[tuple[str, int]]]] = {
-    "surface": (VERTEX, [_POSITION, ("normal", vk.VK_FORMAT_R8G8B8A8_SNORM), _UV, _ROLE]),
+    "surface": (
+        VERTEX,
+        [_POSITION, ("normal", vk.VK_FORMAT_R8G8B8A8_SNORM), _UV, _ROLE, ("light", vk.VK_FORMAT_R16G16_UINT)],
+    ),
     "shadow": (VERTEX, [_POSITION]),
     "cutout_shadow": (VERTEX, [_POSITION, _UV, _ROLE]),
     "sketch": (SKETCH_VERTEX, [_POSITION, ("colour", vk.VK_FORMAT_R8G8B8A8_UNORM)]),
@@ -46,6 +50,8 @@ class Style(NamedTuple):
     """Drawn only where something nearer is already drawn."""
     detail: bool = False
     glow: bool = False
+    baked: bool = False
+    texels: bool = False
 
 
 class Pipelines:
@@ -100,7 +106,10 @@ class Pipelines:
         )
 
     def _stages(self, style: Style, make: Structs) -> list[Any]:
-        constants = vk.ffi.new("uint32_t[]", [style.draft, style.grid, int(style.drawn_in), style.detail, style.glow])
+        constants = vk.ffi.new(
+            "uint32_t[]",
+            [style.draft, style.grid, int(style.drawn_in), style.detail, style.glow, style.baked, style.texels],
+        )
         entries = [
             make.SpecializationMapEntry(constantID=index, offset=4 * index, size=4) for index in range(len(constants))
         ]

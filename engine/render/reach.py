@@ -26,19 +26,21 @@ _LIFT = np.array([0, 0.03, 0])
 _MOST_TRIANGLES = 300_000
 
 
-def _sketch(vertices: Array, is_reached: Array) -> tuple[Sketch, ...]:
-    vertices["colour"][:, 3] = np.where(np.repeat(is_reached, 3), _OPACITY, _DIMMED)
-    return (Sketch(vertices, lines=False, culled=True),)
+def _sketches(reached: Array, others: Array) -> tuple[Sketch, ...]:
+    """A view from above shows the first alone."""
+    reached["colour"][:, 3] = _OPACITY
+    return Sketch(reached, lines=False, culled=True), Sketch(
+        coloured(others + _LIFT, (*_NONE_FOUND[:3], _DIMMED)), lines=False, culled=True
+    )
 
 
 def reach_by_move(floors: Floors, needs: Array) -> tuple[tuple[Sketch, ...], Legend]:
     """`needs` gives each cell's place in MOVE_COLOURS, or -1."""
-    (triangles, cell_of), legend = (
-        fan_triangles(corner_starts_of(floors)),
-        (*MOVE_COLOURS.items(), ("None found", _NONE_FOUND)),
-    )
-    vertices = coloured(floors.corners[triangles] + _LIFT, np.array([colour for _, colour in legend])[needs[cell_of]])
-    return _sketch(vertices, needs[cell_of] >= 0), legend
+    corners, cell_of = fan_triangles(corner_starts_of(floors))
+    triangles, own, colours = floors.corners[corners], needs[cell_of], np.array([*MOVE_COLOURS.values()])
+    reached = np.flatnonzero(own >= 0)[np.argsort(triangles[own >= 0, 0, 1], kind="stable")]
+    sketches = _sketches(coloured(triangles[reached] + _LIFT, colours[own[reached]]), triangles[own < 0])
+    return sketches, (*MOVE_COLOURS.items(), ("None found", _NONE_FOUND))
 
 
 def _halved(triangles: Array, cell_of: Array, longest: float) -> tuple[Array, Array]:
@@ -72,10 +74,8 @@ def reach_by_seconds(
     vertices["position"] = triangles.reshape(-1, 3) + _LIFT
     for channel in range(3):
         vertices["colour"][:, channel] = np.interp(times.ravel() / stride, np.arange(stops), _SOON_TO_LATE[:, channel])
-    rest = coloured(floors.corners[corners[~is_reached]] + _LIFT, _NONE_FOUND)
     legend = [
         (f"{index * stride:g} s", (red, green, blue, 255))
         for index, (red, green, blue) in enumerate(_SOON_TO_LATE.tolist())
     ]
-    sketches = _sketch(vertices, np.ones(len(own), bool)) + _sketch(rest, np.zeros(len(rest) // 3, bool))
-    return sketches, (*legend, ("None found", _NONE_FOUND))
+    return _sketches(vertices, floors.corners[corners[~is_reached]]), (*legend, ("None found", _NONE_FOUND))

@@ -8,10 +8,12 @@ import vulkan as vk
 
 from engine.arrays import Array
 from engine.errors import StudioError
-from engine.package.level import Pass, Sun
+from engine.package.level import Pass
+from engine.package.sky import Sky, Sun, palette_of
 from engine.render.camera import direction_of
 from engine.render.frame import Frame
 from engine.render.gpu import Buffer, Gpu
+from engine.render.lightmap import Lightmap
 from engine.render.material_store import MaterialStore
 from engine.render.mesh_store import MeshStore
 from engine.render.pipelines import FRAME_BINDING, Pipelines, Style
@@ -19,8 +21,6 @@ from engine.render.shadows import ShadowMap
 from engine.render.sketch import Sketch
 from engine.render.targets import Target, confine
 
-_HAZE = 1 / 2500
-"""The inverse of the distance at which half of what is seen is haze."""
 _OPACITY_BEHIND_WALLS = 0.3
 
 
@@ -30,8 +30,8 @@ class Renderer:
     def __init__(self, gpu: Gpu) -> None:
         self.gpu, self._pipelines = gpu, Pipelines(gpu)
         self._meshes, self._materials = MeshStore(gpu), MaterialStore(gpu, self._pipelines)
-        self._shadows = ShadowMap(gpu, self._pipelines)
-        self._constants = gpu.buffer(52 * 4, vk.VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, mapped=True)
+        self._shadows, self._lightmap = ShadowMap(gpu, self._pipelines), Lightmap(gpu, self._pipelines)
+        self._constants = gpu.buffer(64 * 4, vk.VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, mapped=True)
         self._pipelines.point(FRAME_BINDING, self._constants)
         self._targets: dict[bool, Target] = {}
         self._sketches: dict[int, tuple[Array, Buffer]] = {}
@@ -62,7 +62,12 @@ class Renderer:
         self._meshes.begin_frame()
         has_cutouts = len(self._meshes.with_triangles(np.arange(len(self._meshes.boxes)), Pass.CUTOUT))
         cutouts = [(own.colour, own.size) for own in scenery.materials] if scenery and has_cutouts else []
-        self._shadows.aim(sun, camera, self._meshes.boxes, changed, cutouts)
+        light, sky = scenery.light if scenery else None, scenery.sky if scenery else Sky()
+        self._shadows.aim(sun, camera, self._meshes.boxes[: 0 if light else None], changed, cutouts)
+        if light:
+            self._lightmap.hold(light.texels)
+        palette = palette_of(sky)
+        sunlight = palette.sunlight * light.exposure if light else palette_of(Sky()).sunlight
         self._hold_sketches(frame.sketches)
         right, up, forward = camera.axes
         half_width, half_height = (0, 0) if camera.span else camera.half_extents(frame.view_size)
@@ -71,9 +76,12 @@ class Renderer:
             *self._shadows.matrix.T,
             (*camera.position, frame.grid),
             (*direction_of(sun.yaw, sun.elevation), self._shadows.texel),
-            (*right * half_width, 0),
+            (*right * half_width, self._materials.gain(len(scenery.materials)) if scenery and not sky.exposure else 1),
             (*up * half_height, 0),
-            (*forward, 0 if camera.span else _HAZE),
+            (*forward, 0 if camera.span else 1 / sky.visibility),
+            (*palette.zenith, palette.night),
+            (*palette.horizon, frame.seconds % 3600),
+            (*sunlight, frame.work_light),
         ]
         self._constants.write(np.array(constants, "<f4"))
         if frame.draft in self._targets and self._targets[frame.draft].size != frame.size:
@@ -113,7 +121,11 @@ class Renderer:
                     "surface", frame.draft, grid and solid, drawn_in, False, not solid, solid, drawn_in != Pass.LIQUID
                 )
                 detail = self._materials.has_details and not frame.draft
-                self._pipelines.bind(commands, style._replace(detail=detail, glow=self._materials.has_glow))
+                baked = bool(frame.scenery and frame.scenery.light)
+                style = style._replace(
+                    detail=detail, glow=self._materials.has_glow, baked=baked, texels=baked and frame.show_texels
+                )
+                self._pipelines.bind(commands, style)
                 self._pipelines.push(commands, first_material, 0, 0, 0)
                 self._meshes.draw(commands, chosen, drawn_in)
 
@@ -145,5 +157,5 @@ class Renderer:
                 vk.vkCmdDraw(commands, len(sketch.vertices), 1, 0, 0)
 
     def close(self) -> None:
-        for owner in (self._shadows, self._materials, self._pipelines, self.gpu):
+        for owner in (self._shadows, self._lightmap, self._materials, self._pipelines, self.gpu):
             owner.close()

@@ -6,7 +6,8 @@ import numpy as np
 import vulkan as vk
 
 from engine.arrays import Array, as_vec
-from engine.package.level import Pass, Sun
+from engine.package.level import Pass
+from engine.package.sky import Sun
 from engine.render.camera import Camera
 from engine.render.gpu import Gpu, transition
 from engine.render.mesh_store import MeshStore
@@ -37,6 +38,7 @@ class ShadowMap:
 
     def aim(self, sun: Sun, camera: Camera, boxes: Array, meshes_changed: bool, cutouts: object) -> None:
         if not len(boxes):
+            self._covered = object()
             return
         bounds = np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
         area = bounds.copy()
@@ -61,7 +63,7 @@ class ShadowMap:
         if not self._stale:
             return
         with drawing_to(commands, (self._side, self._side), self._image):
-            seen = np.flatnonzero(self._view.sees(meshes.boxes, (1, 1)))
+            seen = np.flatnonzero(self._view.sees(meshes.boxes, (1, 1)) & bool(self.texel))
             for drawn_in, shader in ((Pass.OPAQUE, "shadow"), (Pass.CUTOUT, "cutout_shadow")):
                 if len(casters := meshes.with_triangles(seen, drawn_in)):
                     self._pipelines.bind(commands, Style(shader, writes_depth=True))

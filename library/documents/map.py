@@ -11,7 +11,8 @@ import msgspec
 from engine import limits
 from engine.arrays import Vec
 from engine.movement.profile import Profile
-from engine.package.level import Coordinate, Sun
+from engine.package.level import Coordinate
+from engine.package.sky import Sky, Sun
 from library.documents.materials import Role
 from library.documents.objects import Group, Instance, Keys, MapObject, Mesh, roles_of
 from library.documents.table import ObjectTable, content_digest
@@ -75,6 +76,7 @@ class Settings(Value, frozen=True):
     title: str = ""
     profile: Profile = msgspec.field(default_factory=Profile)
     sun: Sun = msgspec.field(default_factory=Sun)
+    sky: Sky = msgspec.field(default_factory=Sky)
     keys: Keys = ()
     skipped: tuple[Skipped, ...] = ()
     notes: tuple[str, ...] = ()

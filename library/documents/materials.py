@@ -4,7 +4,8 @@ from typing import Annotated, Literal, get_args
 
 import msgspec
 
-from engine.package.level import Glow, Repeat, Share
+from engine.package.level import Glow, Repeat
+from engine.package.sky import Share
 from library.documents.values import Colour, Value
 from library.storage.blobs import Blob
 

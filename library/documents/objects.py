@@ -6,7 +6,8 @@ from typing import Annotated, Final, Literal, TypeVar
 import msgspec
 
 from engine.movement.profile import Length, Profile, Rate
-from engine.package.level import Degrees, Place, Radius, Share, Team
+from engine.package.level import Place, Radius, Team
+from engine.package.sky import Degrees, Share
 from library.documents.faces import Faces
 from library.documents.materials import Role
 from library.documents.values import Colour, Value
@@ -234,6 +235,14 @@ class Camp(Dependency, frozen=True):
 class Light(Point, frozen=True):
     colour: Colour = (1.0, 1.0, 1.0)
     strength: float = 300.0
+    radius: Annotated[float, msgspec.Meta(ge=0, le=100)] = 0.15
+    """A larger lamp has softer shadows, and nothing inside it casts one."""
+    reach: Annotated[float, msgspec.Meta(ge=0, le=1e4)] = 0.0
+    """Where its light ends. At 0, that follows from its strength."""
+    falloff: Literal["square", "linear"] = "square"
+    cone: Annotated[float, msgspec.Meta(ge=0, le=360)] = 0.0
+    """The angle across a spot's beam, or 0 to shine all round."""
+    pitch: Degrees = -90.0
 
 
 class Bookmark(Point, frozen=True):

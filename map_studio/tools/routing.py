@@ -10,19 +10,28 @@ from engine.arrays import Vec, as_vec
 from engine.movement.profile import Profile
 from engine.render.reach import MOVE_COLOURS
 from engine.render.sketch import circle, polyline
+from library.documents.objects import Spawn
 from map_studio.marks import HANDLE, PLAIN, Canvas
 from map_studio.routes import Ghost, Routes
 from map_studio.tools.gesture import Gesture, Pointer
 from map_studio.workspace import Workspace
 
 _GRAB_PIXELS = 14
+_HEADROOM = 4.0
 _MOST_POINTS = 600
 _GHOST = (225, 245, 255)
 _CHOKEPOINT = (255, 120, 110, 255)
 
 
 def floor_under(workspace: Workspace, pointer: Pointer) -> Vec:
-    return as_vec(workspace.standing_point_under(pointer.pixel))
+    """From above, a roof that is well over every spawn is looked through."""
+    place, ray = workspace.standing_point_under(pointer.pixel), workspace.ray(pointer.pixel)
+    spawns = [item.position[1] for item in workspace.scene.markers.items.values() if isinstance(item, Spawn)]
+    while workspace.is_flat and workspace.turning_axis == 1 and place[1] > max(spawns, default=np.inf) + _HEADROOM:
+        if not (lower := workspace.surface_under((as_vec(place - (0, 0.01, 0)), ray[1]))):
+            break
+        place = np.round(lower.point, 3)
+    return as_vec(place)
 
 
 class DrawRoute(Gesture):
@@ -49,7 +58,7 @@ def _draw_ghost(ghost: Ghost, profile: Profile, canvas: Canvas) -> None:
     kept = np.union1d(np.arange(0, len(ghost.feet), max(len(ghost.feet) // _MOST_POINTS, 3)), len(ghost.feet) - 1)
     lines, moves = polyline(ghost.feet[kept]), ghost.moves[kept[1:]]
     for index, colour in enumerate(MOVE_COLOURS.values()):
-        canvas.lines(lines[moves == index], colour, 2.6)
+        canvas.lines(lines[moves == index], colour if index else PLAIN, 2.6)
     row = ghost.row_at(time.monotonic())
     feet, radius = ghost.feet[row], profile.hull_width / 2
     side, up = canvas.camera.axes[0] * radius, np.array([0, profile.hull_height, 0])

@@ -18,6 +18,10 @@ from map_studio.ui.panes import Panes
 _GHOST_INTERVAL_MS = 33
 
 
+def _journey_of(route: PinnedRoute | None) -> Journey | None:
+    return Journey(route.trail[0], route.trail[-1], route.moves, route.inputs) if route else None
+
+
 class RouteOptions(QWidget):
     wanted = Signal()
 
@@ -82,7 +86,7 @@ class RouteOptions(QWidget):
         route = alone if isinstance(alone, PinnedRoute) and not self._map.is_dragging else None
         if route != self._selected:
             self._selected = route
-            self._routes.ask(Journey(route.trail[0], route.trail[-1], route.moves, route.inputs) if route else None)
+            self._routes.ask(_journey_of(route))
 
     def _routes_changed(self) -> None:
         self._background.ask("route", self._routes.journey)
@@ -95,4 +99,4 @@ class RouteOptions(QWidget):
         if isinstance(ride := self._background.answers.get("route"), Ride) and ride is not self._routes.ride:
             self._routes.take(ride)
         can_pin = self._routes.ride and self._routes.ride.pin and self._background.is_answered("route")
-        self.pin.setEnabled(bool(can_pin) and self._selected is None)
+        self.pin.setEnabled(bool(can_pin) and self._routes.journey != _journey_of(self._selected))

@@ -115,8 +115,10 @@ class MapView(Viewport):
             return self.walk.view.frame(self.walk.player, size)
         if self.guest:
             return self.guest.frame(self.workspace.camera, size)
-        overlays = () if self.workspace.is_flat else self._background.overlays.values()
-        return self.workspace.frame(size, chain.from_iterable(picture.sketches for picture in overlays))
+        overlays = self._background.overlays
+        if self.workspace.is_flat:
+            return self.workspace.frame(size, overlays["reach"].sketches[:1] if "reach" in overlays else ())
+        return self.workspace.frame(size, chain.from_iterable(picture.sketches for picture in overlays.values()))
 
     def decorate(self, painter: QPainter) -> None:
         if self.walk:

@@ -7,16 +7,30 @@ from typing import Annotated
 
 import typer
 
+from engine import limits
 from engine.errors import StudioError
-from studio.cli.options import Json, Map, NoCache, Output, Textures, Threads, finish, require_suffix, say
+from studio.cli.options import (
+    Json,
+    Light,
+    Map,
+    NoCache,
+    Output,
+    Textures,
+    Threads,
+    finish,
+    require_light,
+    require_suffix,
+    say,
+)
 
 
 def compile_map(
     path: Map,
     output: Output,
-    light: Annotated[
-        str, typer.Option(help="Only `none` so far: maps are lit by the sun and sky as they are drawn.")
-    ] = "none",
+    light: Light = "final",
+    texels: Annotated[
+        int | None, typer.Option(min=1, max=limits.TEXELS, help="The least number of lit texels.")
+    ] = None,
     textures: Textures = None,
     threads: Threads = None,
     no_cache: NoCache = False,
@@ -25,20 +39,20 @@ def compile_map(
     """Make a package. Problems in the map are reported, and do not stop it."""
 
     from compiler.checks.all import find_problems
-    from compiler.warm_up import load_compiler_kernels
+    from compiler.warm_up import load_compiler_kernels, load_light_kernels
     from engine.package.codec import encode_level
     from library.storage.files import digest_of, write_file
     from studio.cli.loading import compiler_for, document_at
 
     require_suffix(output, ".sfpak")
-    if light not in ("none", "draft", "final"):
-        raise StudioError(f"--light {light}: expected none, draft or final")
-    if light != "none":
-        say("warning: light cannot be baked yet, so the package has no lightmap")
+    require_light(light)
     document, compiler = document_at(path, textures), compiler_for(path, threads, no_cache)
     load_compiler_kernels()
+    if light != "none":
+        load_light_kernels()
     start = time.perf_counter()
-    level, problems = compiler.level(document), find_problems(compiler, document)
+    bake = compiler.bake(document, light, texels)
+    level, problems = compiler.level(document, bake), find_problems(compiler, document)
     with compiler.timed("package"):
         package = encode_level(level)
         package_hash = digest_of(package)
@@ -52,7 +66,7 @@ def compile_map(
         "gameplay_fingerprint": level.gameplay_fingerprint,
         "seconds": round(seconds, 4),
         "stages": {stage: round(spent, 4) for stage, spent in compiler.seconds.items()},
-        "lightmap_texels": 0,
+        "lightmap_texels": bake.texels if bake else 0,
         "problems": [problem.summary() for problem in problems],
     }
     finish(

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from engine.errors import StudioError, file_error
-from studio.cli.options import Json, Map, MapOrPackage, NoCache, Threads, finish, parse_numbers, parse_place
+from studio.cli.options import Json, Map, MapOrPackage, NoCache, Threads, finish, parse_numbers, parse_place, say
 
 
 def validate(
@@ -69,9 +69,12 @@ def route(
     """Find routes between places."""
     import numpy as np
 
+    from compiler.checks.problem import place_name
     from compiler.overlays import prover_of
     from compiler.warm_up import load_compiler_kernels
+    from engine.navigation.graph import locate_cells
     from engine.navigation.inputs import MOVES
+    from engine.navigation.routes import snap_reach
     from engine.package.level import Level
     from studio.cli.loading import compiler_for, document_at, is_package, package_at
 
@@ -94,6 +97,9 @@ def route(
     built = time.perf_counter()
     routes = router.routes(np.array(ends))
     answered = time.perf_counter()
+    is_off = locate_cells(router.graph.floors, np.reshape(ends, (-1, 3)), snap_reach(router.profile))[0] < 0
+    for place in np.reshape(ends, (-1, 3))[is_off][:5]:
+        say(f"warning: a player cannot stand at or near {place_name(place)}")
     answers: list[dict[str, Any]] = [
         {
             "reachable": True,
@@ -133,6 +139,7 @@ def balance(path: Map, threads: Threads = None, no_cache: NoCache = False, as_js
         for own in report.access
     ]
     lines += [
-        f"The spawns at {' and '.join(map(place_name, own.places))} see each other." for own in report.sight_lines
+        f"The spawns at {' and '.join(map(place_name, own.places))} see each other." for own in report.sight_lines[:20]
     ]
+    lines += [f"So do {len(report.sight_lines) - 20:,} more pairs."] * (len(report.sight_lines) > 20)
     finish(msgspec.to_builtins(report), as_json, lines or ["There are no objectives, and no spawns see each other."])

@@ -10,7 +10,7 @@ from engine.package.level import Level
 from library.documents.map import MapDocument
 from library.project.map_files import load_map
 from library.project.project import stage_cache_folder
-from studio.cli.options import say
+from studio.cli.options import require_light, say
 
 
 def is_package(path: Path) -> bool:
@@ -42,9 +42,11 @@ def package_at(path: Path) -> Level:
     return read_package(path)[0]
 
 
-def level_at(path: Path, textures: Path | None = None, threads: int | None = None, no_cache: bool = False) -> Level:
-    return (
-        package_at(path)
-        if is_package(path)
-        else compiler_for(path, threads, no_cache).level(document_at(path, textures))
-    )
+def level_at(
+    path: Path, textures: Path | None = None, threads: int | None = None, no_cache: bool = False, light: str = "none"
+) -> Level:
+    require_light(light)
+    if is_package(path):
+        return package_at(path)
+    document, compiler = document_at(path, textures), compiler_for(path, threads, no_cache)
+    return compiler.level(document, compiler.bake(document, light))

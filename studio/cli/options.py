@@ -15,6 +15,7 @@ Map = Annotated[Path, typer.Argument(metavar="MAP", help="A .sfmap, .map, .obj, 
 MapOrPackage = Annotated[Path, typer.Argument(metavar="MAP", help="A .sfmap, .map, .obj, .glb, .gltf or .sfpak file.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
 InProject = Annotated[Path, typer.Option("--project", metavar="DIR", help="The project.")]
+Light = Annotated[str, typer.Option(help="none, draft or final.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Threads = Annotated[
     int | None, typer.Option(min=1, max=1024, help="How many threads build. The default is one to a core.")
@@ -67,3 +68,8 @@ def require_suffix(output: Path, *suffixes: str) -> str:
     if output.suffix.lower() not in suffixes:
         raise StudioError(f"{output}: the output's name must end in {' or '.join(suffixes)}")
     return output.suffix.lower()
+
+
+def require_light(light: str) -> None:
+    if light not in ("none", "draft", "final"):
+        raise StudioError(f"--light {light}: expected none, draft or final")

@@ -12,6 +12,7 @@ import typer
 from engine.errors import StudioError, file_error
 from studio.cli.options import (
     Json,
+    Light,
     MapOrPackage,
     Mode,
     NoCache,
@@ -40,6 +41,7 @@ def render(
     origin: Annotated[str | None, typer.Option("--from", metavar="X,Y,Z", help="Where reach is measured from.")] = None,
     by_seconds: Annotated[bool, typer.Option("--seconds", help="Colour reach by time, and not by move.")] = False,
     top: Annotated[bool, typer.Option("--top", help="The whole map from above.")] = False,
+    light: Light = "final",
     textures: Textures = None,
     threads: Threads = None,
     no_cache: NoCache = False,
@@ -67,7 +69,7 @@ def render(
     ]
     with closing(open_renderer()) as renderer:
         frame = picture_frame(
-            level_at(path, textures, threads, no_cache),
+            level_at(path, textures, threads, no_cache, light),
             (int(sides[1]), int(sides[2])),
             places[0],
             places[1],
@@ -128,7 +130,7 @@ def playtest(
     prepare_kernels()
     session = Playtest(headless=headless, seconds=seconds or (_DEFAULT_HEADLESS_SECONDS if headless else math.inf))
     try:
-        level = level_at(path, textures, threads, no_cache)
+        level = level_at(path, textures, threads, no_cache, "none" if headless else "draft")
         session.play(path.read_bytes() if is_package(path) else encode_level(level))
         if not headless:
             session.hear(_bank_for(path))

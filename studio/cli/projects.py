@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def new(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: Json = False) -> None:
     """Make a project with a starter map."""
-    from studio.starter import create_starter_project
+    from studio.starter.project import create_starter_project
 
     maps = [str(path) for path in create_starter_project(folder).maps()]
     finish({"maps": maps}, as_json, maps)

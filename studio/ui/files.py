@@ -18,7 +18,7 @@ from library.project.recovery import Orphan, find_orphans
 from library.storage.files import write_file
 from library.ui.actions import Action
 from library.ui.dialogs import ask, choose_output, report
-from studio.starter import create_starter_project
+from studio.starter.project import create_starter_project
 
 LAST_MAP = "last_map"
 _RECOVERY_FOLDERS = "recovery_folders"

@@ -13,7 +13,7 @@ from engine.folders import data_folder
 from engine.ui.application import application
 from library.project.project import Project
 from library.ui.theme import apply_theme
-from studio.starter import create_starter_project
+from studio.starter.project import create_starter_project
 from studio.ui.files import LAST_MAP
 from studio.ui.window import StudioWindow
 

@@ -10,7 +10,7 @@ from engine.package.codec import encode_level
 from library.project.map_files import LoadedMap
 from library.project.open_map import OpenMap
 from map_studio import edits
-from studio.starter import dojo
+from tests.yard import dojo
 
 
 class Owner:

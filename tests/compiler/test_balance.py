@@ -46,6 +46,7 @@ def test_each_team_has_its_own_times_and_abilities_shorten_a_way_round():
         (wall(0, 0), [(0.5, 0)]),
         (wall(0, -12, 0, 12), [(0.5, -12), (0.5, 0), (0.5, 12)]),
         (wall(-10, -12, 0, 12) + wall(10, -6, 6, width=5), [(10.5, -6), (10.5, 6)]),
+        (wall(-10, -12, 0, 12) + wall(10, 3, width=10), [(10.5, 3)]),
         (wall(0), []),
     ],
 )
@@ -56,8 +57,10 @@ def test_routes_are_as_many_as_the_fewest_openings(walls, doors, yaw):
     found = sorted(
         ((rotation(-yaw) @ place)[::2].tolist() for place, _ in access.chokepoints), key=lambda place: place[1]
     )
-    assert access.routes == len(doors) and found == [approx(door, abs=2.5) for door in doors]
-    assert [width for _, width in access.chokepoints] == approx([5 if len(doors) == 2 else 2] * len(doors), abs=1)
+    assert access.routes == len(doors) and found == [approx(door, abs=0.8) for door in doors]
+    assert [width for _, width in access.chokepoints] == approx(
+        [10 if doors == [(10.5, 3)] else 5 if len(doors) == 2 else 2] * len(doors), abs=0.25
+    )
 
 
 def test_only_enemies_with_nothing_opaque_between_them_see_each_other():

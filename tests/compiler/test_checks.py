@@ -32,7 +32,6 @@ from library.documents.text import asset_contents, decode_map, encode_map
 from library.project.map_files import load_map
 from map_studio import assets, edits, fixes
 from map_studio.edits import box
-from studio.starter import dojo
 from tests.support import (
     CASES,
     as_triangles,
@@ -45,6 +44,7 @@ from tests.support import (
     turned,
     volume,
 )
+from tests.yard import dojo
 
 GROUND = box((-20, -1, -20), (20, 0, 20))
 FLOORED = volume((-900, -99, -900), (900, -90, 900), Kill())
@@ -354,3 +354,24 @@ def test_the_starter_map_has_no_problems():
 def test_maps_that_people_have_played_have_no_errors_and_few_warnings(path):
     severities = [severity for _, severity in codes(compiled(path)[0])]
     assert "error" not in severities and severities.count("warning") <= 2 and len(severities) <= 8
+
+
+@pytest.mark.parametrize("exit_place", [(600, 0, 0), (10, 0, 10)])
+def test_a_teleporter_must_not_kill(exit_place):
+    (problem,) = problems_in(volume((0, 0, 0), (2, 2, 2), Teleport(exit_place)), volume((9, 0, 9), (11, 2, 11), Kill()))
+    assert "death" in problem.message
+
+
+def test_an_objective_in_a_thin_wall_is_an_error():
+    (problem,) = problems_in(Flag((0.25, 0, 0)), box((0, 0, -4), (0.5, 4, 4)))
+    assert problem.severity == "error" and "inside" in problem.message
+
+
+def test_waiving_an_escape_shows_the_next():
+    strips = [box((low, -1, -20), (high, 0, 20)) for low, high in ((-20, -12), (-10, 10), (12, 20))]
+    covers = [box((x, -1, low), (x + 2, 0, high)) for x in (-12, 10) for low, high in ((-20, -1), (1, 20))]
+    document, places = document_of(*strips, *covers, *room(60)[1:], SPAWN), []
+    while problems := [own for own in find_problems(Compiler(), document) if own.code == "escape"]:
+        places.append(round(problems[0].position[0] / 11))
+        document = fixes.waive(document, problems[0], "a well")
+    assert places == [-1, 1]

@@ -18,7 +18,6 @@ from engine.navigation.routes import Router, snap_reach
 from library.documents.objects import Brush, Kill, Launch, Spawn, Teleport
 from map_studio import edits
 from map_studio.edits import box
-from studio.starter import dojo
 from tests.support import (
     compiled,
     corpus_levels,
@@ -30,6 +29,7 @@ from tests.support import (
     turned,
     volume,
 )
+from tests.yard import dojo
 
 GROUND = box((-20, -1, -20), (20, 0, 20))
 
@@ -215,3 +215,25 @@ def test_an_edit_has_only_the_flights_that_pass_it_played_again():
     at_first = compiler.trials(document).played
     compiler.prover(document := edits.add(document, box((300, 1.5, 0), (301, 4, 1)))[0]).flights()
     assert 0 < compiler.trials(document).played - at_first < at_first / 5
+
+
+@pytest.mark.parametrize(
+    ("gap", "fall", "least"), [(1, 1, "walk"), (3, 1, "walk"), (4, 1, "leap"), (7, 6, "walk"), (8, 6, "leap")]
+)
+def test_running_off_an_edge_is_walking(gap, fall, least):
+    """A fall of 1 m lasts 0.27 s, and one of 6 m 0.65 s."""
+    document = document_of(box((-9, -1, -5), (0, 0, 5)), box((gap, -fall - 1, -5), (gap + 9, -fall, 5)))
+    assert least_move(document, (-5, 0, 0), (gap + 5, -fall, 0)) == least
+
+
+@pytest.mark.parametrize(("width", "sill", "top"), [(2, 0, 1.6), (1, 1.1, 2.1), (2, 1, 2.5), (0.6, 0.5, 1)])
+@settings(max_examples=3)
+@given(yaw=st.floats(0, 360), side=st.floats(-7, 7))
+def test_a_warp_is_found_both_ways_through_any_opening_in_a_long_wall(width, sill, top, yaw, side):
+    ends = (-30, side - width / 2), (side + width / 2, 30)
+    wall = [box((0, -1, low), (0.5, 60, high)) for low, high in ends] + [
+        box((0, low, -30), (0.5, high, 30)) for low, high in ((-1, sill), (top, 60))
+    ]
+    document = document_of(*(turned(brush, yaw) for brush in (box((-12, -1, -10), (12, 0, 10)), *wall)))
+    here, there = (rotation(yaw) @ (x, 0, 0) for x in (-9, 9))
+    assert route(document, here, there, MOVES).reachable and route(document, there, here, MOVES).reachable

@@ -122,3 +122,18 @@ def test_a_damaged_recording_is_refused_with_its_line(inputs):
     damaged = encode_map(document).replace(document.objects[max(document.objects)].inputs.encode(), inputs.encode())
     with pytest.raises(StudioError, match=r"line 6.*damaged|:6.*damaged"):
         decode_map(damaged, None, "map")
+
+
+@pytest.mark.parametrize("rise", [0.2, 3, None])
+def test_a_ledge_that_was_raised_or_deleted_breaks_the_leap_onto_it(rise):
+    document = with_pin(
+        document_of(box((-20, -1, -9), (20, 0, 9)), box((9, 0, -3), (15, 1.7, 3))), ("walk", "leap"), (12, 1.7, 0)
+    )
+    problem = broken(edits.move(document, [2], (0, rise, 0)) if rise else edits.delete(document, [2]))
+    assert problem.objects[0] == 2 if rise else "deleted" in problem.message and problem.position[0] > 8
+
+
+def test_of_two_things_in_the_way_the_one_that_matters_is_named():
+    document = with_pin(document_of(box((-20, -1, -9), (20, 0, 9))))
+    document, (_, wall) = edits.add(document, box((-6, 0, -0.5), (-5, 1, 0.5)), box((5, 0, -20), (6, 4, 20)))
+    assert broken(document).objects[0] == wall

@@ -17,8 +17,8 @@ from library.documents.materials import Role
 from library.documents.objects import Spawn
 from map_studio import edits
 from map_studio.edits import box
-from studio.starter import dojo
 from tests.support import compiled, document_of, each_corpus_level, turned
+from tests.yard import dojo
 
 
 def package(document, compiler=None):

@@ -26,8 +26,8 @@ from engine.net.fragments import Reassembly, fragments_of
 from engine.net.messages import Other, decode_inputs, encode, scene_for
 from library.documents.objects import Spawn
 from map_studio.edits import box
-from studio.starter import dojo
 from tests.support import document_of
+from tests.yard import dojo
 
 LEVEL = Compiler().level(dojo())
 

@@ -16,7 +16,7 @@ from engine.navigation.graph import CELL, LINK
 from engine.package.codec import FORMAT, decode_level, encode_level
 from engine.package.container import MANIFEST, DamagedError, pack, unpack
 from engine.package.level import VERTEX
-from studio.starter import dojo
+from tests.yard import dojo
 
 PACKAGE = encode_level(Compiler().level(dojo()))
 

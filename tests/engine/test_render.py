@@ -12,7 +12,7 @@ from pytest import approx
 from compiler.overlays import overlay_of
 from compiler.pipeline import Compiler
 from compiler.questions import Overlay
-from engine.package.level import Sun
+from engine.package.sky import Sun
 from engine.render.camera import Camera
 from engine.render.driver import open_renderer
 from engine.render.frame import Comparison, Frame
@@ -21,8 +21,8 @@ from library.storage.blobs import Blob
 from map_studio import arranging, edits
 from map_studio.edits import box
 from map_studio.outline import selection_outline
-from studio.starter import dojo
 from tests.support import ROOT, document_of
+from tests.yard import dojo
 
 SIZE = (320, 240)
 ABOVE = Camera((0, 20, 0), 0, -90)

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QProgr
 
 from engine.ui.application import application
 from library.ui.theme import apply_theme
-from studio.starter import create_starter_project
 from studio.ui.window import StudioWindow
+from tests.yard import create_starter_project
 
 
 @pytest.fixture(scope="session")

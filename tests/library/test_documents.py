@@ -16,8 +16,8 @@ from library.project.project import recovery_folder
 from library.project.recovery import find_orphans
 from library.storage.files import write_files
 from map_studio import edits
-from studio.starter import dojo
 from tests.support import compiled, each_corpus_level, files_in, mesh_of, wait_for
+from tests.yard import dojo
 
 places = st.tuples(*[st.floats(-500, 500)] * 3)
 steps = st.lists(

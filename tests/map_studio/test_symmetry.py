@@ -22,8 +22,8 @@ from map_studio.edits import box
 from map_studio.scene import Scene
 from map_studio.shapes import Shape, shape_brushes
 from map_studio.symmetry import attach, detach, follow, move_middle, set_symmetry, twin_of
-from studio.starter import dojo
 from tests.support import document_of
+from tests.yard import dojo
 
 SIGNS = {"turn": (-1, 1, -1), "mirror-x": (-1, 1, 1), "mirror-z": (1, 1, -1)}
 FLOOR = box((-10, -1, -10), (10, 0, 10))

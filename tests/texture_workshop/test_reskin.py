@@ -20,8 +20,8 @@ from library.textures.presets import BUILT_IN_PRESETS
 from library.textures.starter.catalogue import built_in
 from map_studio import assets
 from map_studio.edits import box
-from studio.starter import dojo
 from tests.support import document_of, files_in, wait_for
+from tests.yard import dojo
 from texture_workshop import edits
 from texture_workshop.bench import Bench
 from texture_workshop.shares import surface_shares

@@ -6,12 +6,18 @@ layout(set = 0, binding = 0) uniform Frame {
     mat4 to_shadow;
     vec4 eye_and_grid;
     vec4 sun_and_texel;  // Toward the sun, and the width of a shadow texel in world units.
-    vec4 right;  // With up and forward, the ray through a pixel.
+    vec4 right;  // With up and forward, the ray through a pixel. Its last number brightens dark materials.
     vec4 up;
     vec4 forward_and_fog;
+    vec4 zenith_and_night;
+    vec4 horizon_and_time;
+    vec4 sunlight_and_least;  // The last is the editor's work light.
 };
 
-const vec3 HORIZON = vec3(0.62, 0.70, 0.80);
+// Lifts the middle tones, and lets bright colours pale toward white without clipping.
+vec3 toned(vec3 light) {
+    return min(light * (1.9 * light + 0.42) / (light * (1.85 * light + 0.8) + 0.42), 1.0);
+}
 
 // The target is not an sRGB format, whose blending is slow on software drivers.
 vec3 encoded(vec3 light) {

@@ -5,13 +5,41 @@
 layout(location = 0) in vec3 ray;
 layout(location = 0) out vec4 colour;
 
+float hashed(vec3 cell) {
+    cell = fract(cell * 0.1031);
+    cell += dot(cell, cell.zyx + 31.32);
+    return fract((cell.x + cell.y) * cell.z);
+}
+
+float noise(vec2 at) {
+    vec2 cell = floor(at), part = smoothstep(0.0, 1.0, at - cell);
+    vec3 corner = vec3(cell, 7.0);
+    return mix(mix(hashed(corner), hashed(corner + vec3(1, 0, 0)), part.x),
+               mix(hashed(corner + vec3(0, 1, 0)), hashed(corner + vec3(1, 1, 0)), part.x), part.y);
+}
+
+vec3 above(vec3 direction) {
+    float near_sun = dot(direction, sun_and_texel.xyz), night = zenith_and_night.w, rise = direction.y;
+    vec3 horizon = horizon_and_time.rgb, sunlight = sunlight_and_least.rgb;
+    vec3 light = mix(horizon, zenith_and_night.rgb, rise / (rise + 0.2) * 1.2) + sunlight * 0.004 / (1.008 - near_sun);
+    light += sunlight * smoothstep(0.0, 0.00006, near_sun - mix(0.9998, 0.9992, night)) * 7.0;
+    if (night > 0.0) {
+        vec3 cell = floor(direction * 130.0);
+        float star = max(hashed(cell) - 0.975, 0.0) * 40.0;
+        light += night * star * star * min(rise * 5.0, 1.0) * max(1.0 - 3.2 * length(direction * 130.0 - cell - 0.5), 0.0) * 1.6;
+    }
+    vec2 overhead = direction.xz / (rise + 0.16) * vec2(1.3, 2.4);
+    float cloud = 0.62 * noise(overhead) + 0.38 * noise(overhead * 2.7);
+    if (!DRAFT) cloud += 0.16 * noise(overhead * 7.0) - 0.08;
+    vec3 lit = horizon * 0.9 + sunlight * (0.2 + 0.3 * near_sun * near_sun) * (1.0 - 0.8 * night);
+    return mix(light, lit, smoothstep(0.52, 0.85, cloud) * min(rise * 6.0, 0.8));
+}
+
 void main() {
-    vec3 direction = normalize(ray);
-    float rise = abs(direction.y), near_sun = max(dot(direction, sun_and_texel.xyz), 0.0);
-    vec3 light = direction.y > 0.0 ? mix(HORIZON, vec3(0.10, 0.24, 0.58), rise / (rise + 0.22) * 1.2)
-                                   : mix(HORIZON, vec3(0.028, 0.033, 0.045), rise / (rise + 0.02) * 1.02);
-    float glow = 0.004 / (1.0035 - near_sun);
-    vec3 shown = encoded(min(light + vec3(1.0, 0.85, 0.6) * glow * step(0.0, direction.y), 1.0));
+    vec3 direction = normalize(ray), horizon = horizon_and_time.rgb;
+    float rise = abs(direction.y);
+    vec3 ground = GRID ? vec3(0.028, 0.033, 0.045) : horizon * 0.45;
+    vec3 shown = encoded(toned(direction.y > 0.0 ? above(direction) : mix(horizon, ground, rise / (rise + 0.03) * 1.02)));
     if (GRID) {
         float reach = -eye_and_grid.y / direction.y, pitch = eye_and_grid.w;
         vec3 place = eye_and_grid.xyz + direction * reach;

@@ -10,11 +10,12 @@ layout(set = 0, binding = 2) uniform sampler2DArray fine_atlas;
 layout(set = 0, binding = 3) uniform sampler2DArray draft_atlas;
 layout(set = 0, binding = 4) uniform sampler2DShadow shadow_map;
 layout(set = 0, binding = 5) uniform sampler2DArray details;
+layout(set = 0, binding = 6) uniform sampler2D lightmap;
 
 layout(location = 0) in vec3 texel;
-layout(location = 1) in vec3 ambient;
+layout(location = 1) in vec4 ambient;
 layout(location = 2) in vec3 direct;
-layout(location = 3) in vec3 in_shadow_map;
+layout(location = 3) in vec3 in_light_map;
 layout(location = 4) in vec3 place;
 layout(location = 5) flat in vec3 grid_weights;
 layout(location = 6) in vec3 smooth_facing;
@@ -24,12 +25,12 @@ layout(location = 8) flat in vec4 glow_and_layer;
 layout(location = 0) out vec4 colour;
 
 float sunlit() {
-    if (DRAFT) return texture(shadow_map, in_shadow_map);
+    if (DRAFT) return texture(shadow_map, in_light_map);
     vec2 step = vec2(0.75, 0.25) / vec2(textureSize(shadow_map, 0));
-    return 0.25 * (texture(shadow_map, in_shadow_map + vec3(step.x, step.y, 0.0))
-                 + texture(shadow_map, in_shadow_map + vec3(-step.y, step.x, 0.0))
-                 + texture(shadow_map, in_shadow_map + vec3(-step.x, -step.y, 0.0))
-                 + texture(shadow_map, in_shadow_map + vec3(step.y, -step.x, 0.0)));
+    return 0.25 * (texture(shadow_map, in_light_map + vec3(step.x, step.y, 0.0))
+                 + texture(shadow_map, in_light_map + vec3(-step.y, step.x, 0.0))
+                 + texture(shadow_map, in_light_map + vec3(-step.x, -step.y, 0.0))
+                 + texture(shadow_map, in_light_map + vec3(step.y, -step.x, 0.0)));
 }
 
 vec4 from_atlas(vec3 at) {
@@ -47,32 +48,69 @@ vec3 bent(vec3 facing, vec2 lean) {
     return normalize(across * lean.x - down * lean.y + facing * sqrt(max(1.0 - dot(lean, lean), 0.02)));
 }
 
-vec3 detailed(vec3 albedo, float sunlit) {
+// The light that arrives besides the sun's, and how much of the sun is seen.
+vec4 arriving() {
+    if (PASS == UNSEEN) return vec4(0.7, 0.7, 0.7, 0.0);
+    if (!BAKED) return vec4(ambient.rgb, sunlit());
+    vec4 baked = texture(lightmap, in_light_map.xy) + ambient;
+    vec3 light = baked.rgb * baked.rgb * BRIGHTEST;
+    return vec4(light + max(sunlight_and_least.w - light.g, 0.0) * (1.0 + 0.3 * direct.g), baked.a);
+}
+
+vec3 to_eye() {
+    return forward_and_fog.w > 0.0 ? normalize(eye_and_grid.xyz - place) : -forward_and_fog.xyz;
+}
+
+vec3 detailed(vec3 albedo, vec4 around) {
     vec3 detail = texture(details, vec3(texel.xy, tint_and_detail.w)).rgb;
     detail = tint_and_detail.w < 0.0 ? vec3(0.0, 0.0, 1.0) : vec3(detail.xy * 2.0 - 256.0 / 255.0, detail.z);
     vec3 flat_facing = normalize(smooth_facing), facing = bent(flat_facing, detail.xy), sun = sun_and_texel.xyz;
-    vec3 to_eye = forward_and_fog.w > 0.0 ? normalize(eye_and_grid.xyz - place) : -forward_and_fog.xyz;
-    vec3 direct = SUNLIGHT * sunlit * max(dot(facing, sun), 0.0) * min(max(dot(flat_facing, sun), 0.0) * 8.0, 1.0);
-    float spread = max(detail.z * detail.z * detail.z * detail.z, 0.002), aligned = dot(facing, normalize(sun + to_eye));
-    float lobe = aligned * aligned * (spread - 1.0) + 1.0, grazing = 1.0 - max(dot(facing, to_eye), 0.0);
+    vec3 sunlight = sunlight_and_least.rgb * around.a * max(dot(facing, sun), 0.0);
+    sunlight *= min(max(dot(flat_facing, sun), 0.0) * 8.0, 1.0);
+    // A lightmap has no direction, so its light is taken to come mostly from above.
+    vec3 fill = around.rgb * (1.0 + dot(facing - flat_facing, vec3(0.0, 0.5, 0.0) + 0.3 * sun + 0.4 * flat_facing));
+    float spread = max(detail.z * detail.z * detail.z * detail.z, 0.002), aligned = dot(facing, normalize(sun + to_eye()));
+    float lobe = aligned * aligned * (spread - 1.0) + 1.0, grazing = 1.0 - max(dot(facing, to_eye()), 0.0);
     float sheen = (0.04 + 0.5 * grazing * grazing * grazing * grazing) * (1.0 - detail.z) * (1.0 - detail.z);
-    vec3 shine = direct * min(0.02 * spread / (lobe * lobe) * (1.0 - spread), 2.0) + HORIZON * sheen;
-    return albedo * tint_and_detail.rgb * (fill_on(facing) + direct) + shine;
+    vec3 shine = sunlight * min(0.02 * spread / (lobe * lobe) * (1.0 - spread), 2.0) + around.rgb * sheen;
+    return albedo * (fill + sunlight) + shine;
+}
+
+// Ripples that mirror the sky and the sun, more as they are seen more from the side. The last is how much.
+vec4 mirrored(vec4 around) {
+    float time = horizon_and_time.w;
+    vec2 at = place.xz + place.y;
+    vec2 lean = sin(at * 2.3 + at.yx * 1.1 + time * vec2(1.3, 0.9)) + 0.6 * sin(at.yx * 5.3 - at * 3.1 + time * 1.7);
+    vec3 eye = to_eye(), facing = normalize(smooth_facing + vec3(lean.x, 0.0, lean.y) * 0.035), away = reflect(-eye, facing);
+    float grazing = 1.0 - abs(dot(eye, facing)), glint = max(dot(away, sun_and_texel.xyz) - 0.992, 0.0) * 125.0;
+    vec3 sky = min(mix(horizon_and_time.rgb, zenith_and_night.rgb, sqrt(abs(away.y))), around.rgb * 2.0);
+    float share = 0.06 + 0.8 * grazing * grazing * grazing * grazing;
+    return vec4(sky + sunlight_and_least.rgb * around.a * glint * glint * 3.0 / share, share);
 }
 
 void main() {
-    vec4 surface = from_atlas(texel);
-    float sun = PASS == UNSEEN ? 1.0 : sunlit();
-    vec3 light = DETAIL ? detailed(surface.rgb, sun) : surface.rgb * (ambient + direct * sun);
+    vec4 surface = from_atlas(PASS == LIQUID ? texel + vec3(0.02, 0.013, 0.0) * horizon_and_time.w : texel);
+    vec4 around = arriving();
+    vec3 albedo = surface.rgb * tint_and_detail.rgb;
+    if (BAKED) albedo *= right.w / (1.0 + (right.w - 1.0) * max(albedo.r, max(albedo.g, albedo.b)));
+    if (TEXELS) {
+        ivec2 square = ivec2(in_light_map.xy * vec2(textureSize(lightmap, 0)));
+        albedo = ambient != vec4(0.0) ? vec3(0.5, 0.15, 0.6) : vec3((square.x ^ square.y) % 2 == 0 ? 0.25 : 0.6);
+    }
+    vec3 light = DETAIL && !TEXELS ? detailed(albedo, around) : albedo * (around.rgb + direct * around.a);
+    vec4 mirror = PASS == LIQUID ? mirrored(around) : vec4(0.0);
+    if (PASS == LIQUID) light = mix(light, mirror.rgb, mirror.a);
     if (GLOW) light += glow_and_layer.rgb * from_atlas(vec3(texel.xy, glow_and_layer.w)).rgb;
-    light = light * 1.55 / (1.0 + 0.55 * max(light.r, max(light.g, light.b)));
     float haze = forward_and_fog.w / gl_FragCoord.w;
-    vec3 shown = encoded(mix(light, HORIZON, haze / (1.0 + haze)));
+    haze /= 1.0 + haze;
+    // The air nearby is lit no better than what is seen through it, so a dark room does not glow.
+    vec3 fog = min(horizon_and_time.rgb, around.rgb * 0.8 + horizon_and_time.rgb * (haze * 2.0 + around.a * 0.5));
+    vec3 shown = encoded(toned(mix(light, fog, haze)));
     if (GRID) {
         vec3 pixel_size = fwidth(place) + 1e-7;
         float line = grid_lines(place, pixel_size, grid_weights, eye_and_grid.w);
         shown = mix(shown, vec3(shown.g > 0.55 ? 0.1 : 0.95), 0.13 * line);
     }
     if (PASS == CUTOUT && surface.a < 0.5) discard;
-    colour = vec4(shown, PASS == LIQUID ? 0.7 * surface.a : PASS == UNSEEN ? 0.3 : 1.0);
+    colour = vec4(shown, PASS == LIQUID ? (0.7 + 0.3 * mirror.a) * surface.a : PASS == UNSEEN ? 0.3 : 1.0);
 }

@@ -10,11 +10,14 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 normal;
 layout(location = 2) in vec2 uv;
 layout(location = 3) in uvec2 role_and_in_repeats;
+layout(location = 4) in uvec2 baked;
+
+layout(set = 0, binding = 6) uniform sampler2D lightmap;
 
 layout(location = 0) out vec3 texel;
-layout(location = 1) out vec3 ambient;
+layout(location = 1) out vec4 ambient;  // With baked light, a texel from the probes.
 layout(location = 2) out vec3 direct;
-layout(location = 3) out vec3 in_shadow_map;
+layout(location = 3) out vec3 in_light_map;  // Or in the shadow map.
 layout(location = 4) out vec3 place;
 layout(location = 5) flat out vec3 grid_weights;
 layout(location = 6) out vec3 smooth_facing;
@@ -25,10 +28,16 @@ void main() {
     Material material = materials[uint(first_material.x) + role_and_in_repeats.x];
     vec3 facing = normal.xyz, tint = material.tint_and_layer.rgb;
     texel = texel_of(material, uv, role_and_in_repeats.y);
-    ambient = tint * fill_on(facing);
-    direct = tint * SUNLIGHT * max(dot(facing, sun_and_texel.xyz), 0.0);
-    in_shadow_map = (to_shadow * vec4(position + facing * sun_and_texel.w * 1.6, 1.0)).xyz;
-    in_shadow_map.xy = in_shadow_map.xy * 0.5 + 0.5;
+    direct = sunlight_and_least.rgb * max(dot(facing, sun_and_texel.xyz), 0.0);
+    if (BAKED) {
+        bool is_mapped = normal.w > 0.75;  // Otherwise it reads the black corner of the lightmap.
+        ambient = is_mapped ? vec4(0.0) : unpackUnorm4x8(baked.x | baked.y << 16);
+        in_light_map = vec3((is_mapped ? vec2(baked) / TEXEL_PARTS : vec2(1.0)) / vec2(textureSize(lightmap, 0)), 0.0);
+    } else {
+        ambient = vec4(fill_on(facing), 0.0);
+        in_light_map = (to_shadow * vec4(position + facing * sun_and_texel.w * 1.6, 1.0)).xyz;
+        in_light_map.xy = in_light_map.xy * 0.5 + 0.5;
+    }
     place = position;
     vec3 size = abs(facing);
     grid_weights = 1.0 - step(max(size.x, max(size.y, size.z)), size) * step(0.6, size);

@@ -20,8 +20,8 @@ from library.documents.faces import Faces, solids_of
 from library.documents.map import MapDocument, Settings, Skipped
 from library.documents.materials import Role
 from library.documents.meshes import require_in_range
-from library.documents.objects import Brush, Dependency, Group, Kill, MapObject, Patch, Settlement
-from library.importers.quake.entities import Fields, point_object, sun_of
+from library.documents.objects import Brush, Dependency, Group, Kill, Light, MapObject, Patch, Settlement
+from library.importers.quake.entities import Fields, point_object, sky_of, sun_of
 from library.importers.quake.space import convert_faces, to_world
 from library.importers.quake.syntax import MapFile, RawBrush, RawEntity, RawPatch
 from library.importers.quake.textures import LAVA_CONTENTS, PASSABLE_CONTENTS, meaning_of
@@ -87,8 +87,9 @@ class _Conversion:
 
         collision = _collision_of(list(objects.values()))
         controller, triggers = Controller(collision, Profile()), Triggers(collision)
+        is_quake_3 = not world.text("wad") and any("/" in texture for texture in self._file.textures)
         for key, fields, parent in points:
-            objects[key] = point_object(fields, named.get(fields.text("target")), parent, controller)
+            objects[key] = point_object(fields, named.get(fields.text("target")), parent, controller, is_quake_3)
         settlements = {own.text("targetname"): key for key, own, _ in points if isinstance(objects[key], Settlement)}
         for key, fields, _ in points:
             if isinstance(objects[key], Dependency) and fields.text("target"):
@@ -101,8 +102,10 @@ class _Conversion:
             effect = triggers.effect_of(fields, named.get(fields.text("target")), box)
             objects |= {key: msgspec.structs.replace(brush, effect=effect) for key, brush in brushes.items()}
 
-        title = world.text("message")
-        document = MapDocument(Settings(title, sun=sun_of(world), keys=world.keys, skipped=tuple(self._skipped)))
+        title, sky = world.text("message"), sky_of(world, any(type(item) is Light for item in objects.values()))
+        document = MapDocument(
+            Settings(title, sun=sun_of(world), sky=sky, keys=world.keys, skipped=tuple(self._skipped))
+        )
         document = document.updated(objects)
         return document.with_roles(
             Role(role.name, meaning_of(role.name).surface, glow=0.6 * meaning_of(role.name).deadly)

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Vec, as_vec
+from engine.arrays import Array, Vec, as_vec
 from engine.collision.nearby import SKIN
 from engine.movement.controller import Controller
-from engine.package.level import Sun, Team
+from engine.package.level import Team
+from engine.package.sky import Sky, Sun
 from library.documents.objects import (
     Ambience,
     Armor,
@@ -38,6 +39,8 @@ OWN_CLASSES: dict[str, Any] = {
     "sf_camp": Camp,
 }
 """For what Quake has no word for."""
+_UNBLUE = (1.0, 0.88, 0.76)
+"""Quake's sky light is white."""
 _LONGEST_DROP = 256.0
 _LONGEST_ITEM_DROP = 2.5
 """An item higher than this was hung in the air on purpose."""
@@ -77,8 +80,11 @@ class Fields:
 
     @property
     def light_colour(self) -> Vec:
-        colour = np.maximum(self.numbers("_color", 3) or [1, 1, 1], 0.0)
-        return as_vec(colour / max(colour.max(), 1e-6))
+        return self.colour("_color")
+
+    def colour(self, key: str) -> Vec:
+        colour = np.maximum(self.numbers(key, 3) or [1, 1, 1], 0.0)
+        return as_vec(colour / colour.max()) if colour.any() else (1.0, 1.0, 1.0)
 
     @property
     def ambience(self) -> Ambience:
@@ -114,15 +120,49 @@ def _objective(fields: Fields, common: dict[str, Any]) -> MapObject:
     return made
 
 
+def _heading(offset: Array) -> dict[str, Any]:
+    x, y, z = offset.tolist()
+    return {"pitch": math.degrees(math.atan2(y, math.hypot(x, z))), "yaw": math.degrees(math.atan2(-x, -z))}
+
+
 def _bookmark(fields: Fields, target: Fields | None, common: dict[str, Any]) -> Bookmark:
-    pitch = fields.pitch_and_yaw[0]
-    if target is not None:
-        x, y, z = np.subtract(target.origin, fields.origin).tolist()
-        pitch, common["yaw"] = math.degrees(math.atan2(y, math.hypot(x, z))), math.degrees(math.atan2(-x, -z))
-    return Bookmark(fields.origin, pitch=pitch, **common)
+    facing: dict[str, Any] = (
+        {"pitch": fields.pitch_and_yaw[0]} if target is None else _heading(np.subtract(target.origin, fields.origin))
+    )
+    return Bookmark(fields.origin, **common | facing)
 
 
-def point_object(fields: Fields, target: Fields | None, parent: int, controller: Controller) -> MapObject:
+def light_of(fields: Fields, target: Fields | None, is_quake_3: bool, common: dict[str, Any]) -> Light:
+    """Quake's lamps fade evenly to nothing, unless they have a `delay`. Quake 3's fade with the square."""
+    is_linear = fields.number("spawnflags") % 2 == 1 if is_quake_3 else fields.number("delay") in (0, 3, 4)
+    wait = fields.number("wait") if fields.number("wait") > 0 and not is_quake_3 else 1.0
+    reach = fields.number("_falloff") / UNITS or abs(fields.light_strength) / UNITS / wait * (is_linear and wait != 1)
+    beam: dict[str, Any] = {}
+    if target is not None and not target.kind.startswith(("func_", "trigger_")):
+        offset = np.subtract(target.origin, fields.origin)
+        wide = 2 * math.degrees(math.atan2((fields.number("radius") or 64) / UNITS, float(np.linalg.norm(offset))))
+        beam = _heading(offset) | {"cone": wide if is_quake_3 else fields.number("angle") or 40.0}
+    elif mangle := fields.numbers("mangle", 2):
+        beam = {
+            "yaw": to_yaw(mangle[0]),
+            "pitch": (mangle[1] + 180) % 360 - 180,
+            "cone": fields.number("angle") or 40.0,
+        }
+    beam |= {"cone": min(abs(beam["cone"]), 360.0)} if beam else {}
+    return Light(
+        fields.origin,
+        colour=fields.light_colour,
+        strength=fields.light_strength,
+        radius=min(abs(fields.number("_deviance")) / UNITS or 0.15, 100.0),
+        reach=min(abs(reach), 1e4),
+        falloff="linear" if is_linear else "square",
+        **common | beam,
+    )
+
+
+def point_object(
+    fields: Fields, target: Fields | None, parent: int, controller: Controller, is_quake_3: bool
+) -> MapObject:
     kind = fields.kind
     common: dict[str, Any] = {"yaw": fields.pitch_and_yaw[1], "keys": fields.keys, "parent": parent}
     if "intermission" in kind:
@@ -135,7 +175,7 @@ def point_object(fields: Fields, target: Fields | None, parent: int, controller:
     if kind.startswith("item_armor") and not kind.endswith("shard"):
         return Armor(settled(controller, fields.origin, _LONGEST_ITEM_DROP), **common)
     if kind.startswith("light"):
-        return Light(fields.origin, colour=fields.light_colour, strength=fields.light_strength, **common)
+        return light_of(fields, target, is_quake_3, common)
     if kind in OWN_CLASSES:
         return _objective(fields, common)
     return Entity(fields.origin, name=fields.text("classname"), **common)
@@ -144,3 +184,19 @@ def point_object(fields: Fields, target: Fields | None, parent: int, controller:
 def sun_of(world: Fields) -> Sun:
     mangle = world.numbers("_sun_mangle", 2) or world.numbers("_sunlight_mangle", 2)
     return Sun(to_yaw(mangle[0] + 180), min(max(-mangle[1], 5.0), 90.0)) if mangle else Sun()
+
+
+def sky_of(world: Fields, has_lights: bool) -> Sky:
+    """A level that was lit for another game has its exposure chosen for it."""
+    sun, dome = (max(world.number(key), 0.0) for key in ("_sunlight", "_sunlight2"))
+    least = max(world.number(key) for key in ("light", "_minlight", "ambient", "_ambient"))
+    fog = min(max(world.number("fog"), 0.0), 1.0)
+    return Sky(
+        sun_strength=min(sun / 150 or dome / 350, 100.0) if sun or dome else 1.0,
+        sun_tint=world.colour("_sunlight_color"),
+        sky_strength=min(max(dome / 200, 0.25), 100.0) if sun or dome else 1.0,
+        sky_tint=as_vec(np.multiply(world.colour("_sunlight2_color"), _UNBLUE if dome else 1)),
+        ambient=min(max(least / 300, 0.02), 4.0) if has_lights or least else Sky().ambient,
+        exposure=0.0 if has_lights or sun or dome else 1.0,
+        visibility=min(20 / fog, 1e6) if fog else Sky().visibility,
+    )

@@ -36,7 +36,7 @@ from library.documents.objects import (
     roles_of,
 )
 from library.importers.quake.convert import read_quake_map, treatment_of
-from library.importers.quake.entities import ORIGIN_HEIGHT, OWN_CLASSES, Fields
+from library.importers.quake.entities import ORIGIN_HEIGHT, OWN_CLASSES, Fields, light_of
 from library.importers.quake.space import UNITS, to_quake
 from library.importers.quake.textures import meaning_of
 from library.textures.stand_ins import material_of
@@ -97,6 +97,21 @@ def _class_of(item: Point, known: Fields) -> str:
     return (classes | {kind: name for name, kind in OWN_CLASSES.items()}).get(type(item), item.name or "info_null")
 
 
+def _beam_pairs(light: Light, known: Fields) -> dict[str, str | None]:
+    was, pairs = light_of(known, None, False, {"yaw": light.yaw}), dict[str, str | None]()
+    if not known.text("target") and not np.allclose(
+        (was.cone, was.yaw % 360, was.pitch), (light.cone, light.yaw % 360, light.pitch)
+    ):
+        aim = _numbers([round((light.yaw + 90) % 360, 4), light.pitch, 0])
+        pairs |= {"mangle": aim, "angle": _numbers([light.cone])} if light.cone else {"mangle": None, "angle": None}
+    if not light.keys:
+        pairs |= {
+            "delay": "2" if light.falloff == "square" else None,
+            "_falloff": _numbers([light.reach * UNITS]) if light.reach else None,
+        }
+    return pairs
+
+
 def _point_pairs(item: Point) -> Pairs:
     known, pitch = Fields(item.keys), getattr(item, "pitch", None)
     pairs = _with(list(item.keys), classname=_class_of(item, known))
@@ -107,7 +122,9 @@ def _point_pairs(item: Point) -> Pairs:
         pairs = _with(pairs, origin=_place(item.position, lift))
     aim = known.pitch_and_yaw[0] if pitch is None else pitch, item.yaw % 360
     aimed_by_target = pitch is not None and known.text("target")
-    if not aimed_by_target and not (item.keys and np.allclose(known.pitch_and_yaw, aim)):
+    if isinstance(item, Light):
+        pairs = _with(pairs, **_beam_pairs(item, known))
+    elif not aimed_by_target and not (item.keys and np.allclose(known.pitch_and_yaw, aim)):
         yaw = round((item.yaw + 90) % 360, 4)
         facing = {"angle": _numbers([yaw])} if pitch is None else {"mangle": _numbers([-pitch, yaw, 0])}
         pairs = _with(pairs, **({"angles": None, "mangle": None} | facing))

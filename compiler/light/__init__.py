@@ -1,0 +1,1 @@
+"""Baked light: charts, samples, rays and filters."""

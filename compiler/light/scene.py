@@ -1,0 +1,127 @@
+"""What a bake is given: triangles, lamps and the sky. No surface's colour is among it, so a reskin needs no bake."""
+
+import hashlib
+from typing import TYPE_CHECKING, NamedTuple
+
+import msgspec
+import numpy as np
+
+from engine.arrays import Array, fan_triangles, triangle_normals
+from engine.navigation.graph import Floors, corner_starts_of
+from engine.package.level import Pass
+from engine.package.sky import Sky, Sun
+from engine.render.camera import direction_of
+from library.documents.instances import expanded
+from library.documents.map import MapDocument
+from library.documents.objects import Instance, Light
+
+if TYPE_CHECKING:
+    from compiler.pipeline import Preview
+
+LAMP = np.dtype(
+    [
+        ("position", "<f8", 3),
+        ("colour", "<f8", 3),  # Times its intensity.
+        ("direction", "<f8", 3),
+        ("outer", "<f8"),  # The cosines at which a spot's edge ends and begins.
+        ("inner", "<f8"),
+        ("radius", "<f8"),
+        ("reach", "<f8"),
+        ("is_linear", "<i8"),
+    ]
+)
+STRENGTH_PER_INTENSITY = 25.0
+"""A lamp gives its strength over this, in light, to a surface that faces it a metre away."""
+_LINEAR_FULL = 300.0
+_EYES = 1000
+_DIMMEST = 0.004
+
+
+class Surfaces(NamedTuple):
+    """A row to each triangle that is seen."""
+
+    corners: Array
+    normals: Array
+    keys: Array
+    """That of its brush's face, which is even, or else its own, which is odd."""
+    owners: Array
+    passes: Array
+    glows: Array
+
+
+class LightScene(NamedTuple):
+    surfaces: Surfaces
+    lamps: Array
+    sun: Sun
+    sky: Sky
+    eyes: Array
+    """Some places that players look from."""
+
+    @property
+    def toward_sun(self) -> Array:
+        return np.asarray(direction_of(self.sun.yaw, self.sun.elevation))
+
+    def digest(self) -> bytes:
+        digest = hashlib.sha256(msgspec.json.encode([self.sun, msgspec.structs.replace(self.sky, visibility=1.0)]))
+        groups = np.diff(self.surfaces.owners, prepend=0) != 0
+        for table in (*self.surfaces._replace(owners=groups), self.lamps, self.eyes):
+            digest.update(table.tobytes())
+        return digest.digest()
+
+
+def _lamp_row(light: Light) -> tuple[object, ...]:
+    is_linear = light.falloff == "linear"
+    intensity = light.strength / (_LINEAR_FULL if is_linear else STRENGTH_PER_INTENSITY)
+    reach = light.reach or (abs(light.strength) / 32 if is_linear else (abs(intensity) / _DIMMEST) ** 0.5)
+    edges = (-2, -1.5) if not light.cone else np.cos(np.radians(np.array([1, 0.75]) * light.cone / 2))
+    colour = np.multiply(light.colour, intensity)
+    return light.position, colour, direction_of(light.yaw, light.pitch), *edges, light.radius, reach, is_linear
+
+
+def lamps_of(document: MapDocument) -> Array:
+    lights = [light for _, light in document.of_kind(Light)]
+    for _, instance in document.of_kind(Instance):
+        if any(isinstance(own, Light) for own in instance.asset.contents.objects):
+            lights += expanded(instance, Light)  # type: ignore[arg-type]
+    lamps = np.array([_lamp_row(light) for light in lights], LAMP)
+    return lamps[lamps["colour"].any(axis=1) & (lamps["reach"] > 0)]
+
+
+def scene_of(preview: "Preview", eyes: Array) -> LightScene:
+    document, columns = preview.layout.document, []
+    glows = np.array([role.glow for role in document.roles], np.float32)
+    for mesh, keys, owners in zip(preview.unlit.meshes, preview.face_keys, preview.owners):
+        seen = mesh.triangles[: mesh.pass_starts[Pass.UNSEEN]]
+        passes = np.repeat(np.arange(Pass.UNSEEN, dtype=np.uint8), np.diff(mesh.pass_starts)[: Pass.UNSEEN])
+        corners, normals = mesh.vertices["position"][seen], mesh.vertices["normal"][:, :3][seen]
+        columns.append(
+            (corners, normals, keys[: len(seen)], owners[: len(seen)], passes, glows[mesh.vertices["role"][seen[:, 0]]])
+        )
+    empty = (
+        np.zeros((0, 3, 3), "f4"),
+        np.zeros((0, 3, 3), "i1"),
+        np.zeros(0, "i8"),
+        np.zeros(0, "i8"),
+        np.zeros(0, "u1"),
+        glows[:0],
+    )
+    settings = document.settings
+    return LightScene(
+        Surfaces(*map(np.concatenate, zip(empty, *columns))), lamps_of(document), settings.sun, settings.sky, eyes
+    )
+
+
+def eyes_over(floors: Floors, cells: Array, eye_height: float) -> Array:
+    """Spread evenly over a mask of cells."""
+    corners, cell_of = fan_triangles(corner_starts_of(floors))
+    triangles = floors.corners[corners[cells[cell_of]]]
+    if not len(triangles):
+        return np.zeros((0, 3))
+    reached, steps = np.cumsum(np.abs(triangle_normals(triangles)[:, 1])), np.arange(_EYES) + 0.5
+    chosen = triangles[np.searchsorted(reached, steps / _EYES * reached[-1])]
+    outward, across = np.sqrt(steps[:, None] * 0.7549 % 1), steps[:, None] * 0.5698 % 1
+    return np.asarray(
+        chosen[:, 0] * (1 - outward)
+        + (chosen[:, 1] * (1 - across) + chosen[:, 2] * across) * outward
+        + (0, eye_height, 0)
+    )

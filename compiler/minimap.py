@@ -1,0 +1,61 @@
+"""The map from above, as the floor that players walk on, shaded by height. It needs no GPU, and no materials."""
+
+import io
+import math
+import zlib
+
+import numpy as np
+from PIL import Image
+
+from engine.arrays import Array
+from engine.geometry.polygons import bounds_of
+from engine.geometry.vectors import cross, row, sub
+from engine.kernels import kernel
+from engine.navigation.graph import Floors, on_cell
+from engine.package.level import Minimap
+
+_PIXELS_PER_METRE, _SIDES = 4, (128, 1024)
+_LOW, _HIGH, _EDGE = np.array([58, 74, 98]), np.array([214, 224, 236]), (18, 22, 30)
+_SHADES = 64
+_CLIFF = 0.7
+
+
+@kernel
+def _fill_heights(floors: Floors, chosen: Array, left: float, top: float, pixel: float, heights: Array) -> None:
+    for index in chosen:
+        cell = floors.cells[index]
+        low, high = bounds_of(floors.corners[cell.first :], cell.end - cell.first)
+        for y in range(math.ceil((low[2] - top) / pixel - 0.5), math.ceil((high[2] - top) / pixel - 0.5)):
+            for x in range(math.ceil((low[0] - left) / pixel - 0.5), math.ceil((high[0] - left) / pixel - 0.5)):
+                place, previous, inside = (
+                    on_cell(cell, (left + (x + 0.5) * pixel, 0.0, top + (y + 0.5) * pixel)),
+                    row(floors.corners, cell.end - 1),
+                    True,
+                )
+                for corner in range(cell.first, cell.end):
+                    inside &= cross(sub(row(floors.corners, corner), previous), sub(place, previous))[1] >= -0.003
+                    previous = row(floors.corners, corner)
+                if inside:
+                    heights[y, x] = max(heights[y, x], place[1])
+
+
+def minimap_of(floors: Floors, cells: Array) -> Minimap | None:
+    """Of a mask of cells."""
+    if not cells.any():
+        return None
+    corners = np.ascontiguousarray(floors.corners[np.repeat(cells, floors.cells["end"] - floors.cells["first"])].T)
+    low, high = corners.min(axis=1), corners.max(axis=1)
+    span = 1.04 * float((high - low)[::2].max()) + 2
+    pixel = span / np.clip(span * _PIXELS_PER_METRE, *_SIDES)
+    width, height = np.ceil(((high - low)[::2] + span - (high - low)[::2].max()) / pixel).astype(int).tolist()
+    left, top = ((low + high)[::2] / 2 - np.multiply((width, height), pixel / 2)).tolist()
+    heights = np.full((height, width), -1e9, np.float32)
+    _fill_heights(floors, np.flatnonzero(cells), left, top, float(pixel), heights)
+    shades = 2 + ((heights - low[1]) / max(high[1] - low[1], 4.0)).clip(0, 1) * (_SHADES - 1)
+    around = np.maximum.reduce([np.roll(heights, way, axis) for way in (1, -1) for axis in (0, 1)])
+    picture = Image.fromarray(
+        np.select([around - heights > max(_CLIFF, 1.5 * pixel), heights < -1e8], [1, 0], shades).astype(np.uint8)
+    )
+    picture.putpalette(np.vstack([_EDGE, _EDGE, np.linspace(_LOW, _HIGH, _SHADES)]).astype(np.uint8).tobytes())
+    picture.save(encoded := io.BytesIO(), "PNG", transparency=0, compress_level=1, compress_type=zlib.Z_RLE)
+    return Minimap(encoded.getvalue(), (left, top, left + width * float(pixel), top + height * float(pixel)))

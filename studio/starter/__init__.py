@@ -1,0 +1,1 @@
+"""What a new project starts with, all made through the public edits."""
