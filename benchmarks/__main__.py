@@ -6,9 +6,9 @@ import tempfile
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the command does.
 
-from benchmarks import navigation, pipeline, sounds, window
+from benchmarks import light, navigation, pipeline, sounds, window
 from benchmarks.report import HEADER
-from compiler.warm_up import ensure_kernels, load_compiler_kernels
+from compiler.warm_up import ensure_kernels, load_compiler_kernels, load_light_kernels
 from engine.kernels import kernel_folder
 
 GROUPS = (
@@ -23,6 +23,9 @@ GROUPS = (
     pipeline.one_edit,
     pipeline.movement,
     pipeline.frames,
+    light.live_light,
+    light.whole_compile,
+    light.beside_cycles,
     navigation.movement_links,
     navigation.questions,
     navigation.beside_recast,
@@ -35,6 +38,7 @@ def main() -> None:
         return
     ensure_kernels(lambda *progress: None)
     load_compiler_kernels()
+    load_light_kernels()
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(SFSTUDIO_KERNELS=str(kernel_folder()), SFSTUDIO_HOME=home)
         print(HEADER)

@@ -26,6 +26,8 @@ from library.documents.text import decode_map, encode_map
 from library.project.map_files import load_map
 from library.storage.blobs import Blob
 from map_studio import edits
+from studio.starter.dojo import dojo
+from studio.starter.moonspire import moonspire
 
 
 def _package(document: MapDocument, compiler: Compiler | None = None) -> bytes:
@@ -111,8 +113,13 @@ def frames() -> Iterator[Row]:
         def timed_submit(*_: Any) -> None:
             waits[0] = seconds(submit, 1)
 
-        for name in ("lqdm3", "kaos"):
-            level = Compiler().level(load_map(corpus_map(name)).document)
+        for name, document in (
+            ("lqdm3", load_map(corpus_map("lqdm3")).document),
+            ("Dojo", dojo()),
+            ("Moonspire", moonspire()),
+        ):
+            compiler = Compiler()
+            level = compiler.level(document, compiler.bake(document, "draft"))
             cameras = [
                 Camera((x, y + 1.6, z), spawn.yaw, 0, 74) for spawn in level.spawns[:10] for x, y, z in [spawn.position]
             ]

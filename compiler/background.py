@@ -15,6 +15,7 @@ from compiler import jobs
 from compiler.atlas import Wardrobe
 from compiler.cache import StageCache
 from compiler.checks.problem import Problem, in_order
+from compiler.light.bakes import Bake
 from compiler.pipeline import Compiler, Preview
 from compiler.questions import Answer, Overlay, Picture, Question
 from compiler.warm_up import load_drawing_kernels
@@ -32,6 +33,7 @@ _MOST_RESTARTS = 3
 
 class _Previewed(NamedTuple):
     revision: int
+    bake: Bake | None
     preview: Preview
 
 
@@ -39,9 +41,14 @@ class Background:
     """`post` is called on other threads with a function, and must arrange for it to run on the owner's thread."""
 
     def __init__(
-        self, open_map: OpenMap, post: Callable[[Callable[[], None]], None], on_failure: Callable[[str], None]
+        self,
+        open_map: OpenMap,
+        post: Callable[[Callable[[], None]], None],
+        on_failure: Callable[[str], None],
+        shows_light: bool = False,
     ) -> None:
         self._map, self._post, self._on_failure = open_map, post, on_failure
+        self._tickets = itertools.count(1)
         self._layer_cache = StageCache(cache_folder() / "layers", memory_bytes=0)
         self.wardrobe = Wardrobe(self._layer_cache, threads=2)
         self.listeners: list[Callable[[], None]] = []
@@ -53,11 +60,13 @@ class Background:
         self._answered: dict[Question, int] = {}
         self.activity: jobs.Working | None = None
         self._previewed = self._analysed = self._requested = -1
-        self._restarts, self._closed, self._kernels_ready = 0, False, False
+        self._restarts, self._closed, self._can_draw, self.can_move = 0, False, False, False
+        self.bake: Bake | None = None
+        self._shown_bake: Bake | None = None
+        self._light, self._finally_lit = next(self._tickets) * shows_light, -1
         self._loading: tuple[jobs.Load, Callable[[LoadedMap | str], None]] | None = None
-        self._tickets = itertools.count()
         self._package_takers: list[Callable[[bytes | None], None]] = []
-        self._documents: queue.SimpleQueue[tuple[int, MapDocument] | None] = queue.SimpleQueue()
+        self._documents: queue.SimpleQueue[tuple[int, MapDocument, Bake | None] | None] = queue.SimpleQueue()
         self._previewer = threading.Thread(target=self._keep_previewing, name="preview", daemon=True)
         self._start_worker()
         open_map.listeners.append(self._follow)
@@ -70,6 +79,21 @@ class Background:
     @property
     def problems_are_current(self) -> bool:
         return self._analysed == self._map.revision
+
+    @property
+    def shows_light(self) -> bool:
+        return self._light > 0
+
+    @property
+    def light_is_final(self) -> bool:
+        """And in the preview."""
+        return self._finally_lit == self._previewed == self._map.revision and self._shown_bake is self.bake
+
+    def show_light(self, shown: bool) -> None:
+        """Starts again from none. Turning it off cancels a bake."""
+        self._light, self._finally_lit, self.bake = next(self._tickets) * shown, -1, None
+        self._request_preview()
+        self._send_update()
 
     @property
     def problems(self) -> list[Problem]:
@@ -121,13 +145,14 @@ class Background:
     def forget_results(self) -> None:
         """For when another map is opened, of which they would say nothing."""
         self.preview, self._found, self.answers = None, [[], []], {}
+        self.show_light(self.shows_light)
         self._notify()
 
     def close(self) -> None:
         self._closed = True
         self._documents.put(None)
         self._worker.join()
-        if self._kernels_ready:
+        if self._can_draw:
             self._previewer.join()
 
     def _start_worker(self) -> None:
@@ -142,43 +167,52 @@ class Background:
     def _follow(self) -> None:
         if self._requested != self._map.revision:
             self._requested = self._map.revision
-            self._documents.put((self._map.revision, self._map.document))
+            self._request_preview()
             if not self._map.is_dragging:
                 self._send_update()
+
+    def _request_preview(self) -> None:
+        self._documents.put((self._map.revision, self._map.document, self.bake))
 
     def _send_update(self) -> None:
         document, mirrored, self._mirrored = self._map.document, self._mirrored, self._map.document
         places = {role: place for place, role in enumerate(mirrored.roles)}
         roles = tuple(places.get(role, role) for role in document.roles)
         changes, folder = document.objects.changes_since(mirrored.objects), stage_cache_folder(self._map.source)
-        wanted = frozenset(self._questions.values()), bool(self._package_takers)
+        wanted = frozenset(self._questions.values()), bool(self._package_takers), self._light
         self._worker.send(jobs.Update(self._map.revision, document.settings, roles, changes, folder, *wanted))
 
     def _keep_previewing(self) -> None:
         compiler = Compiler(threads=1, conceal=True, wardrobe=self.wardrobe)
         self._layer_cache.prune()
         load_drawing_kernels()
-        load_kernels()
         while (request := self._documents.get()) is not None:
+            revision, document, bake = request
             if self._documents.empty():
                 try:
-                    self._deliver(_Previewed(request[0], compiler.preview(request[1])))
+                    self._deliver(_Previewed(revision, bake, compiler.preview(document, bake)))
                 except Exception as error:
-                    self._deliver(jobs.Failed(request[0], explain(error)))
+                    self._deliver(jobs.Failed(revision, explain(error)))
+            if self.can_move:
+                load_kernels()
 
     def _receive(self, message: Any) -> None:
         current = getattr(message, "revision", None) == self._map.revision
         match message:
-            case jobs.Ready() if not self._kernels_ready:
-                self._kernels_ready, self.activity = True, None
-                self._previewer.start()
+            case jobs.Ready():
+                self._use_kernels(message.for_all)
+            case jobs.Lit() if message.light == self._light:
+                self._finally_lit = message.revision if message.is_final else -1
+                if message.bake:
+                    self.bake = message.bake
+                    self._request_preview()
             case jobs.Working():
                 self.activity = message if message.done < message.total else None
             case jobs.Loaded() if self._loading and message.ticket == self._loading[0].ticket:
                 take, self._loading = self._loading[1], None
                 take(message.result)
-            case _Previewed() if current:
-                self.preview, self._previewed = message.preview, message.revision
+            case _Previewed() if current and message.bake is self.bake:
+                self.preview, self._previewed, self._shown_bake = message.preview, message.revision, message.bake
             case jobs.Analysed() if current:
                 self._found[message.is_thorough] = message.problems
                 if message.is_thorough:
@@ -195,6 +229,14 @@ class Background:
             case None:
                 self._replace_worker()
         self._notify()
+
+    def _use_kernels(self, has_all: bool) -> None:
+        if not self._can_draw:
+            self._can_draw = True
+            self._previewer.start()
+        if has_all:
+            self.can_move, self.activity = True, None
+            self._request_preview()
 
     def _hand_over(self, package: bytes | None) -> None:
         takers, self._package_takers = self._package_takers, []

@@ -33,10 +33,10 @@ class StageCache:
 
     def fetch(self, key: bytes, build: Callable[[], Sequence[bytes]]) -> Sequence[bytes]:
         """Reads a result from disk, or builds and stores it. Safe on any thread."""
-        stored = self._read(key)
+        stored = self.read(key)
         value = build() if stored is None else stored
         if stored is None:
-            self._write(key, value)
+            self.write(key, value)
         with self._lock:
             self.built += stored is None
             self._size += 0 if key in self._recent else sum(map(len, value))
@@ -45,7 +45,8 @@ class StageCache:
                 self._size -= sum(map(len, self._recent.popitem(last=False)[1]))
         return value
 
-    def _read(self, key: bytes) -> list[bytes] | None:
+    def read(self, key: bytes) -> list[bytes] | None:
+        """With `write`, for a result that is too large to keep old versions of in memory."""
         if self._folder is None:
             return None
         try:
@@ -54,7 +55,7 @@ class StageCache:
             return None
         return msgspec.msgpack.decode(data[32:], type=list[bytes]) if _seal(key, data[32:]) == data[:32] else None
 
-    def _write(self, key: bytes, value: Sequence[bytes]) -> None:
+    def write(self, key: bytes, value: Sequence[bytes]) -> None:
         if self._folder is not None:
             payload = msgspec.msgpack.encode(list(value))
             with contextlib.suppress(StudioError):  # A full disk makes a build slower next time, and no worse.

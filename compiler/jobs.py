@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from compiler.checks.problem import Problem
+from compiler.light.bakes import Bake
 from compiler.questions import Answer, Question
 from library.documents.map import Settings
 from library.documents.materials import Role
@@ -31,11 +32,15 @@ class Update:
     cache_folder: Path
     questions: frozenset[Question]
     package: bool
+    light: int
+    """0 if none is wanted. Another number than the last means that earlier light says nothing of this map."""
 
 
 @dataclass(frozen=True)
 class Ready:
-    """The kernels are on disk."""
+    """The kernels are on disk: all of them, or only those that draw."""
+
+    for_all: bool
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,15 @@ class Answered:
     revision: int
     question: Question
     answer: Answer
+
+
+@dataclass(frozen=True)
+class Lit:
+    light: int
+    revision: int
+    is_final: bool
+    bake: Bake | None
+    """None if it is the one that was sent last."""
 
 
 @dataclass(frozen=True)

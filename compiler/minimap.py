@@ -5,7 +5,7 @@ import math
 import zlib
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from engine.arrays import Array
 from engine.geometry.polygons import bounds_of
@@ -18,6 +18,7 @@ _PIXELS_PER_METRE, _SIDES = 4, (128, 1024)
 _LOW, _HIGH, _EDGE = np.array([58, 74, 98]), np.array([214, 224, 236]), (18, 22, 30)
 _SHADES = 64
 _CLIFF = 0.7
+_THUMBNAIL = 320, 240
 
 
 @kernel
@@ -59,3 +60,11 @@ def minimap_of(floors: Floors, cells: Array) -> Minimap | None:
     picture.putpalette(np.vstack([_EDGE, _EDGE, np.linspace(_LOW, _HIGH, _SHADES)]).astype(np.uint8).tobytes())
     picture.save(encoded := io.BytesIO(), "PNG", transparency=0, compress_level=1, compress_type=zlib.Z_RLE)
     return Minimap(encoded.getvalue(), (left, top, left + width * float(pixel), top + height * float(pixel)))
+
+
+def thumbnail_of(minimap: Minimap) -> bytes:
+    """For the catalog, as a PNG."""
+    picture = Image.open(io.BytesIO(minimap.png), formats=["PNG"]).convert("RGBA")
+    flat = Image.alpha_composite(Image.new("RGBA", picture.size, _EDGE), picture).convert("RGB")
+    ImageOps.pad(flat, _THUMBNAIL, color=_EDGE).save(encoded := io.BytesIO(), "PNG")
+    return encoded.getvalue()

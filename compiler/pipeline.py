@@ -26,7 +26,7 @@ from compiler.surfaces import SurfaceChunk, build_surface_chunk, parts_that_matt
 from engine.arrays import Array
 from engine.collision.world import World
 from engine.geometry.boxtree import boxes_touching
-from engine.navigation.graph import Graph, locate_cells
+from engine.navigation.graph import Graph
 from engine.package.level import Contents, Level, Material, Pass, Scenery, SurfaceMesh
 from engine.sources import source_digest
 from library.documents.map import MapDocument
@@ -34,6 +34,7 @@ from library.documents.meshes import mesh_data
 from library.documents.objects import Brush, Instance, Mesh, Patch, Spawn, roles_of
 
 if TYPE_CHECKING:
+    from compiler.light.baking import Quality
     from compiler.navigation.proving import Prover
 
 Progress = Callable[[str, int, int], None]
@@ -72,6 +73,10 @@ def stage_key(*inputs: object) -> bytes:
     return hashlib.sha256(msgspec.msgpack.encode(pieces)).digest()
 
 
+def _bake_key(scene: LightScene, quality: "Quality") -> bytes:
+    return stage_key("light", source_digest("compiler.light.baking"), quality, scene.digest())
+
+
 class Compiler:
     """Not for use from two threads at once. `conceal` leaves hidden objects undrawn, as the editor does."""
 
@@ -96,6 +101,7 @@ class Compiler:
         self._chunked: tuple[object, object, dict[Square, WalkChunk]] = None, None, {}
         self._graph: tuple[list[WalkChunk], World, Graph] | None = None
         self._prover: Prover | None = None
+        self._baked: tuple[bytes, Bake | None] = b"", None
         self._lit: tuple[Bake | None, dict[SurfaceMesh, SurfaceMesh]] = None, {}
 
     @contextmanager
@@ -160,15 +166,25 @@ class Compiler:
             return None
         from compiler.light import baking  # Slow to import, and not needed to open the window.
 
-        scene, quality = self.light_scene(document), {"draft": baking.DRAFT, "final": baking.FINAL}[light]
-        quality = quality._replace(texels=texels, is_least=True) if texels else quality
+        quality = {"draft": baking.DRAFT, "final": baking.FINAL}[light]
+        return self.baked(
+            self.light_scene(document), quality._replace(texels=texels, is_least=True) if texels else quality
+        )
 
-        def build() -> list[bytes]:
-            return baking.Baker(scene, quality, self.threads, partial(self.progress, "light")).bake().packed()
+    def stored_bake(self, scene: LightScene, quality: "Quality") -> Bake | None:
+        if self._baked[0] != (key := _bake_key(scene, quality)) and (tables := self.cache.read(key)):
+            self._baked = key, unpacked(tables)
+        return self._baked[1] if self._baked[0] == key else None
+
+    def baked(self, scene: LightScene, quality: "Quality") -> Bake:
+        from compiler.light.baking import Baker
 
         with self.timed("light"):
-            key = stage_key("light", source_digest(baking.__name__), quality, scene.digest())
-            return unpacked(self.cache.recall(key) or self.cache.fetch(key, build))
+            if (bake := self.stored_bake(scene, quality)) is None:
+                bake = Baker(scene, quality, self.threads, partial(self.progress, "light")).bake()
+                self._baked = _bake_key(scene, quality), bake
+                self.cache.write(self._baked[0], bake.packed())
+        return bake
 
     def _draw_chunks(self, layout: Layout) -> dict[Square, _Drawn]:
         squares = [square for square, span in layout.chunks.items() if span]
@@ -252,9 +268,7 @@ class Compiler:
 
     def _walked_to(self, document: MapDocument) -> Array:
         """The cells that players walk to from the spawns."""
-        prover, spawns = self.prover(document), [spawn.position for _, spawn in document.of_kind(Spawn)]
-        cells = locate_cells(prover.graph.floors, np.reshape(spawns, (-1, 3)), (1.0, 4.0, 1.0))[0]
-        return np.asarray(prover.regions.spread(prover.regions.holding(cells))[prover.regions.of])
+        return self.prover(document).regions.walked_from([spawn.position for _, spawn in document.of_kind(Spawn)])
 
     def light_scene(self, document: MapDocument) -> LightScene:
         eyes = eyes_over(self.graph(document).floors, self._walked_to(document), document.settings.profile.eye_height)

@@ -12,6 +12,7 @@ from compiler.atlas import contact_sheet
 from compiler.banks import compiler_for
 from compiler.cache import StageCache
 from compiler.checks.problem import Problem
+from compiler.minimap import thumbnail_of
 from compiler.pipeline import Compiler, Progress
 from engine.audio.bank import BANK_SUFFIX, decode_bank, encode_bank
 from engine.errors import StudioError, file_error
@@ -115,7 +116,11 @@ def _map(item: Item, compiler: Compiler, errors: dict[str, list[Problem]]) -> It
     document = load_map(item.path).document
     if problems := find_errors(compiler, document):
         errors[item.name] = problems
-    package, text, blobs = encode_level(compiler.level(document)), encode_map(document), document.blobs()
+    package, text, blobs = (
+        encode_level(compiler.level(document, compiler.bake(document))),
+        encode_map(document),
+        document.blobs(),
+    )
     level = decode_level(package)
     decode_map(text, {blob.digest: blob for blob in blobs}.__getitem__, item.path)
     yield from _source(f"sources/{item.name}", f"{item.name}.sfmap", text, blobs, "source")
@@ -126,6 +131,8 @@ def _map(item: Item, compiler: Compiler, errors: dict[str, list[Problem]]) -> It
     yield _Staged(
         f"atlases/{item.name}.png", encode_png(contact_sheet(level.scenery.materials)), {"kind": "atlas", **hashes}
     )
+    if level.minimap:
+        yield _Staged(f"thumbnails/{item.name}.png", thumbnail_of(level.minimap), {"kind": "thumbnail", **hashes})
     yield _Staged(
         f"maps/{item.name}.sfpak",
         package,

@@ -95,6 +95,7 @@ _STEPS: _Steps = (
     _load_rest,
     load_light_kernels,
 )
+DRAWING_STEPS = 2
 _MOVING_STEPS: _Steps = (load_kernels, _load_trial_kernels, _load_follower, compiled_callback)
 """These share the movement step, and little else, so a second process compiles them meanwhile."""
 _STEP_COUNT = len(_STEPS) + 1 + len(_MOVING_STEPS)

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 import time
 import traceback
 from pathlib import Path
@@ -15,17 +16,21 @@ from compiler import jobs
 from compiler.answers import answer
 from compiler.cache import StageCache
 from compiler.checks.all import check_in_stages
+from compiler.light.bakes import Bake
+from compiler.light.live import LiveLight
 from compiler.pipeline import Compiler
 from compiler.questions import Fairness, Journey, Overlay, Question
-from compiler.warm_up import ensure_kernels
+from compiler.warm_up import DRAWING_STEPS, ensure_kernels
 from engine.errors import StudioError, explain
 from engine.package.codec import encode_level
 from engine.package.level import layers_of
 from library.documents.map import MapDocument
 from library.project.map_files import LoadedMap, load_map
 
-_STAGE_TITLES = {"movement": "Proving moves", "checks": "Checking"}
+_STAGE_TITLES = {"movement": "Proving moves", "checks": "Checking", "light": "Baking light"}
 _QUIET_SECONDS = 0.1
+_PAUSE_TICKS, _TICK_SECONDS = 60, 0.01
+"""How long the mapper must leave the map alone before the final bake starts."""
 
 
 class _SupersededError(Exception):
@@ -38,29 +43,44 @@ class Worker:
         self._compiler, self._cache_folder = Compiler(), Path()
         self._checked, self._answered = -1, dict[Question, int]()
         self._quiet_until = 0.0
+        self._wanted: jobs.Update | None = None
+        self._light, self._lit = LiveLight(), (0, -1, False)
+        self._sent_bake: Bake | None = None
 
     def run(self) -> None:
         try:
-            ensure_kernels(lambda *progress: self._parent.send(jobs.Working(*progress)))
+            ensure_kernels(self._compiling)
         except StudioError as error:
             self._parent.send(jobs.Failed(-1, str(error)))
-        self._parent.send(jobs.Ready())
-        wanted = None
-        while (job := self._parent.inbox.get()) is not None:
-            if isinstance(job, jobs.Load):
-                self._parent.send(jobs.Loaded(job.ticket, self._load(job)))
-            else:
-                self._answered = {asked: at for asked, at in self._answered.items() if asked in job.questions}
-                roles = tuple(self._document.roles[role] if isinstance(role, int) else role for role in job.roles)
-                self._document, wanted = (
-                    MapDocument(job.settings, roles, self._document.objects.updated(job.changes)),
-                    job,
-                )
-            if wanted and self._parent.inbox.empty():
+        self._parent.send(jobs.Ready(for_all=True))
+        while True:
+            if self._wanted and self._parent.inbox.empty():
                 with contextlib.suppress(_SupersededError):
                     self._quiet_until = time.monotonic() + _QUIET_SECONDS
-                    self._build(wanted)
-                    wanted = None
+                    self._build(self._wanted)
+                    self._wanted = None
+            self._take_job()
+
+    def _compiling(self, stage: str, done: int, total: int) -> None:
+        """A first start shows its map while most of the kernels are still to come."""
+        self._parent.send(jobs.Working(stage, done, total))
+        if done >= DRAWING_STEPS:
+            self._parent.send(jobs.Ready(for_all=False))
+            while not self._parent.inbox.empty():
+                self._take_job()
+
+    def _take_job(self) -> None:
+        if (job := self._parent.inbox.get()) is None:
+            sys.exit()
+        if isinstance(job, jobs.Load):
+            self._parent.send(jobs.Loaded(job.ticket, self._load(job)))
+            return
+        self._answered = {asked: at for asked, at in self._answered.items() if asked in job.questions}
+        roles = tuple(self._document.roles[role] if isinstance(role, int) else role for role in job.roles)
+        self._document, self._wanted = (
+            MapDocument(job.settings, roles, self._document.objects.updated(job.changes)),
+            job,
+        )
 
     def _load(self, job: jobs.Load) -> LoadedMap | str:
         try:
@@ -68,9 +88,12 @@ class Worker:
         except Exception as error:
             return _reported(error)
 
-    def _progress(self, stage: str, done: int, total: int) -> None:
+    def _require_wanted(self) -> None:
         if not self._parent.inbox.empty():
             raise _SupersededError
+
+    def _progress(self, stage: str, done: int, total: int) -> None:
+        self._require_wanted()
         if time.monotonic() > self._quiet_until:
             self._parent.send(jobs.Working(_STAGE_TITLES.get(stage, f"Compiling {stage}"), done, total))
             self._quiet_until = time.monotonic() + _QUIET_SECONDS
@@ -83,6 +106,25 @@ class Worker:
                 )
                 self._answered[question] = job.revision
 
+    def _relight(self, job: jobs.Update) -> None:
+        if job.light and self._lit[1] != job.revision:
+            self._light.catch_up(self._compiler, self._document)
+            self._send_light(job)
+
+    def _finish_light(self, job: jobs.Update) -> None:
+        if job.light and not self._light.is_final:
+            for _ in range(_PAUSE_TICKS):
+                time.sleep(_TICK_SECONDS)
+                self._require_wanted()
+            self._light.finish(self._compiler)
+            self._send_light(job)
+            self._parent.send(jobs.Working("", 0, 0))
+
+    def _send_light(self, job: jobs.Update) -> None:
+        bake, self._lit = self._light.bake, (job.light, job.revision, self._light.is_final)
+        self._parent.send(jobs.Lit(*self._lit, None if bake is self._sent_bake else bake))
+        self._sent_bake = bake
+
     def _build(self, job: jobs.Update) -> None:
         if job.cache_folder != self._cache_folder:
             self._compiler, self._cache_folder = (
@@ -90,20 +132,28 @@ class Worker:
                 job.cache_folder,
             )
             self._compiler.cache.prune()
+        if job.light != self._lit[0]:
+            self._light, self._lit, self._sent_bake = LiveLight(), (job.light, -1, False), None
         try:
+            if self._light.bake is None:
+                self._relight(job)
             if job.package:
-                self._parent.send(jobs.Packaged(job.revision, encode_level(self._compiler.level(self._document))))
+                level = self._compiler.level(self._document, self._light.bake)
+                self._parent.send(jobs.Packaged(job.revision, encode_level(level)))
             self._answer(job, Journey)
             self._answer(job, Overlay)
             if job.revision != self._checked:
                 for stage, problems in enumerate(check_in_stages(self._compiler, self._document)):
                     self._parent.send(jobs.Analysed(job.revision, stage > 0, problems))
+                    self._relight(job)
                 self._checked = job.revision
+            self._relight(job)
             self._answer(job, Fairness)
             self._parent.send(jobs.Working("", 0, 0))
             for layer in layers_of(self._compiler.preview(self._document).scenery.materials):
                 if self._parent.inbox.empty():
                     layer.png()  # So that a playtest has only the container left to make.
+            self._finish_light(job)
         except _SupersededError:
             raise
         except Exception as error:

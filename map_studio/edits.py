@@ -12,6 +12,7 @@ import numpy as np
 from engine import limits
 from engine.arrays import Array, Vec, as_vec
 from engine.errors import StudioError
+from engine.package.sky import sun_at
 from library.documents.faces import box_faces, moved_faces
 from library.documents.map import MapDocument
 from library.documents.meshes import require_in_range
@@ -146,3 +147,8 @@ def set_effect_field(document: MapDocument, keys: Iterable[int], name: str, valu
 def set_target(document: MapDocument, keys: Iterable[int], target: Vec) -> MapDocument:
     """Aims pads and teleporters."""
     return set_effect_field(document, keys, "target", target)
+
+
+def set_hour(document: MapDocument, hour: float) -> MapDocument:
+    """The sky's colours, and the place of the sun or the moon."""
+    return document.with_settings(sky=with_field(document.settings.sky, "hour", hour), sun=sun_at(hour))

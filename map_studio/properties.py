@@ -30,12 +30,24 @@ _PLAIN_FIELDS = {
     "colour": "Colour",
     "strength": "Strength",
     "radius": "Radius",
+    "reach": "Reach (0: by strength)",
+    "falloff": "Falloff",
+    "cone": "Spot angle",
     "speed": "Speed",
     "hidden": "Hidden here",
     "locked": "Locked",
 }
 _EFFECT_FIELDS = {"target": "Target", "seconds": "Flight time", "yaw": "Exit facing", "cue": "Cue", "gain": "Volume"}
-_CHOICES = {"team": ("", "red", "blue")}
+_CHOICES = {"team": ("", "red", "blue"), "falloff": ("square", "linear")}
+_SKY_FIELDS = {
+    "sun_strength": "Sun strength",
+    "sun_tint": "Sun tint",
+    "sky_strength": "Sky strength",
+    "sky_tint": "Sky tint",
+    "ambient": "Ambient light",
+    "exposure": "Exposure (0: auto)",
+    "visibility": "Fog distance",
+}
 
 
 @dataclass(frozen=True)
@@ -59,14 +71,22 @@ def _shared(label: str, values: Sequence[Any], apply: Callable[[Any], MapDocumen
 def _of_map(document: MapDocument) -> Iterator[Property]:
     sun, mirror = document.settings.sun, document.settings.symmetry
     yield Property("Title", document.settings.title, lambda title: document.with_settings(title=title))
+    yield Property("Time of day", document.settings.sky.hour, partial(edits.set_hour, document))
     yield Property("Sun bearing", sun.yaw, lambda yaw: document.with_settings(sun=with_field(sun, "yaw", yaw)))
     yield Property(
         "Sun height", sun.elevation, lambda rise: document.with_settings(sun=with_field(sun, "elevation", rise))
     )
+    for name, label in _SKY_FIELDS.items():
+        value = getattr(document.settings.sky, name)
+        yield Property(label, value, partial(_with_sky, document, name), is_colour=isinstance(value, tuple))
     for name in "xz" if mirror else ():
         yield Property(f"Middle {name.upper()}", getattr(mirror, name), partial(symmetry.move_middle, document, name))
     for name, value in msgspec.structs.asdict(document.settings.profile).items():
         yield Property(name.replace("_", " ").capitalize(), float(value), partial(_with_movement, document, name))
+
+
+def _with_sky(document: MapDocument, name: str, value: object) -> MapDocument:
+    return document.with_settings(sky=with_field(document.settings.sky, name, value))
 
 
 def _with_movement(document: MapDocument, name: str, value: float) -> MapDocument:

@@ -66,6 +66,7 @@ class Scene:
         self.map, self.latest_preview = open_map, latest_preview
         self.listeners: list[Callable[[], None]] = []
         self.grid, self.show_grid, self.show_unseen, self.show_edges = 0.5, True, False, False
+        self.show_texels = False
         self.role, self.shape, self.layer = DEFAULT_ROLE, Shape(), 0
         """What a drag draws, and where that is filed."""
         self.wait_for: Callable[[str, Callable[[], Any]], Any] = lambda label, work: work()

@@ -19,6 +19,7 @@ from map_studio.marks import Canvas
 from map_studio.scene import Scene
 
 _MIDDLE = (255, 120, 220, 220)
+_WORK_LIGHT = 0.06
 _CLOSE_LOOK = 6.0
 """How far back the camera stands from a place, when there is room."""
 
@@ -150,7 +151,17 @@ class Workspace:
             grid = [grid_sketch(self.camera, self.size, scene.grid)] if scene.show_grid else []
             return Frame(self.camera, size, None, (*grid, *sketches))
         scenery = preview.scenery if preview else None
-        return Frame(self.camera, size, scenery, sketches, scene.grid * scene.show_grid, scene.show_unseen)
+        grid_pitch = scene.grid * scene.show_grid
+        return Frame(
+            self.camera,
+            size,
+            scenery,
+            sketches,
+            grid_pitch,
+            scene.show_unseen,
+            work_light=_WORK_LIGHT,
+            show_texels=scene.show_texels,
+        )
 
     def look_at_start(self) -> None:
         """From the map's first bookmark, or its first spawn, or outside."""

@@ -81,6 +81,8 @@ def _check_teleporter(subject: Subject, key: int, target: Array) -> Problem | No
     states = _ride(subject, target, np.zeros(3), _AFTERWARD)
     if states is not None and not states["dead"][-1] and states["velocity"][-1, 1] >= 0:
         return None
+    if states is not None and (states["events"] & (Event.PAD | Event.RING)).any():
+        return None  # What happens next is for that one's own check.
     text = "does nothing: a player does not fit at its exit" if states is None else "sends a player to their death"
     message = sentence(f"{object_name(subject.document, key, placed=True)} {text}.")
     return Problem("does-not-deliver", "warning", message, as_vec(target), (key,))

@@ -10,7 +10,7 @@ from engine.arrays import Array, Record, Vec, as_vec
 from engine.geometry.vectors import along, dot, length, load, normalised, row, scale, set_row, sub
 from engine.kernels import helper, kernel
 
-_SUN_RADIUS = math.radians(1.1)
+SUN_RADIUS = math.radians(1.1)
 _THROUGH_CUTOUTS = 0.45
 """A bake cannot look at a cut-out's picture, or a reskin would need another."""
 _FAINTEST, _NEAREST = 0.002, 0.5
@@ -43,7 +43,7 @@ def _aim_at_sun(samples: Array, toward: Vec, rays: int, spread: Array, origins: 
         across, down = frame_of(load(samples[index].normal))
         for ray in range(rays):
             disc, shift = _DISC[ray * 16 // rays], _DISC[(ray * 7 + 3) % 16]
-            radius = _SUN_RADIUS if rays > 1 else 0.0
+            radius = SUN_RADIUS if rays > 1 else 0.0
             place = along(
                 along(load(samples[index].position), across, shift[0] * spread[index]), down, shift[1] * spread[index]
             )

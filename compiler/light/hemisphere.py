@@ -13,7 +13,7 @@ from engine.kernels import inline, kernel
 VIEW = np.dtype([("sky", "<f4"), ("open", "<f4"), ("backs", "<f4"), ("nearest", "<f4")])
 """Shares of its rays: those that meet the sky, that meet nothing close, and that meet the back of a surface."""
 _CLOSE = 0.9
-_BELOW_HORIZON = 0.3
+BELOW_HORIZON = 0.3
 """How bright the ground beyond the map is, beside the sky."""
 _PHASES = 16
 _BAYER = np.array([0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5])
@@ -85,7 +85,7 @@ def _collect(
         for ray in range(index * rays, (index + 1) * rays):
             triangle, source = triangles[ray], -1
             if triangle < 0:
-                sky += 1.0 if directions[ray, 1] > 0.0 else _BELOW_HORIZON
+                sky += 1.0 if directions[ray, 1] > 0.0 else BELOW_HORIZON
             else:
                 closed, nearest = closed + max(1.0 - distances[ray] / _CLOSE, 0.0), min(nearest, distances[ray])
                 if dot(row(targets.normals, triangle), row(directions, ray)) > 0.0:

@@ -21,7 +21,7 @@ _LEAPS_AHEAD = (0.25, 0.7, 1.3, 2.2)
 _HEIGHT_WEIGHT, _FACING_WEIGHT = 0.5, 3.0
 _STAND_BACK = 3.0
 _MOST_SITES = 5000
-_OPENING_HEIGHTS = np.array([0.85, 0.55, 0.25, 1.2])[:, None, None] * (0, 1, 0)
+_OPENING_HEIGHTS = np.array([0.85, 0.62, 0.42, 0.2, 1.05, 1.25])[:, None, None] * (0, 1, 0)
 _AROUND = 0.3 * np.array([(1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)])
 _VOLUME_RANKS = (1, 2, 4, 8, 16, 32)
 
@@ -151,9 +151,17 @@ class TakeOffs:
             self._graph.floors, edges + outwards * _STAND_BACK, (1.0, self._profile.hull_height, 1.0)
         )
         here, cells = self._inside(edges, outwards, _STAND_BACK / 3)[1], walls["cell"][found]
-        aims[:, 1] -= self._profile.step_height / 2  # A throw passes this far over its aim.
-        pairs = _pairs(cells, beyond, here, aims) if backward else _pairs(beyond, cells, there, aims)
+        sources, targets, starts = (cells, beyond, here) if backward else (beyond, cells, there)
+        pairs = _pairs(sources, targets, starts, self._past_openings(starts, aims))
         return rows_at(pairs, np.flatnonzero((beyond >= 0) & among[beyond]))
+
+    def _past_openings(self, starts: Array, openings: Array) -> Array:
+        """The aims, level with the starts, for which low throws pass through the openings."""
+        profile, flats = self._profile, (openings - starts) * (1, 0, 1)
+        distances, sag = np.linalg.norm(flats, axis=1).clip(0.1), profile.gravity / (2 * profile.grenade_speed**2)
+        slopes = (openings[:, 1] - starts[:, 1] - profile.eye_height) / distances + sag * distances
+        fall = max(profile.eye_height - profile.step_height / 2, 0)  # A throw passes half a step over its aim.
+        return np.asarray(starts + unit(flats) * ((slopes + np.sqrt(slopes**2 + 4 * sag * fall)) / (2 * sag))[:, None])
 
     def nearest(self, sought: Array, among: Array, ranks: tuple[int, ...], most: float) -> tuple[Array, Array]:
         """Pairs of sites: those of the `sought` cells, and the nearest to each `among` some others.

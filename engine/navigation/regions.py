@@ -1,12 +1,13 @@
 """Which cells reach which."""
 
 import functools
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from engine.arrays import Array, Vec, as_vec
-from engine.navigation.graph import LINK, WALK, Graph, cell_areas, cell_centres
+from engine.navigation.graph import LINK, WALK, Graph, cell_areas, cell_centres, locate_cells
 
 _NO_LINKS = np.zeros(0, LINK)
 
@@ -49,6 +50,11 @@ class Regions:
         starts, root = np.flatnonzero(regions), self.count
         joined = adjacency(np.append(sources, np.full(len(starts), root)), np.append(targets, starts), root + 1)
         return np.bincount(csgraph.breadth_first_order(joined, root, return_predecessors=False))[:root] > 0
+
+    def walked_from(self, places: Sequence[Vec]) -> Array:
+        """A mask of cells."""
+        cells = locate_cells(self._floors, np.reshape(places, (-1, 3)), (1.0, 4.0, 1.0))[0]
+        return np.asarray(self.spread(self.holding(cells))[self.of])
 
 
 def heart_of_largest_region(graph: Graph) -> Vec | None:

@@ -21,7 +21,7 @@ class Sun(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     elevation: Annotated[float, msgspec.Meta(ge=1, le=90)] = 52.0
 
 
-class Sky(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class Sky(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     hour: Annotated[float, msgspec.Meta(ge=0, le=24)] = 13.0
     """It gives the colours. The next four scale and tint the light, and not the picture of the sky."""
     sun_strength: _Factor = 1.0

@@ -14,6 +14,7 @@ from engine.errors import explain
 from engine.render.camera import Camera, Size
 from engine.render.driver import open_renderer
 from engine.render.frame import Frame
+from engine.ui.graphics import stored_graphics
 
 _REFINE_AFTER_MS = 220
 _MOST_DRAFT_PIXELS = 1280 * 720
@@ -22,7 +23,7 @@ _MOST_DRAFT_PIXELS = 1280 * 720
 class Viewport(QWidget):
     """Subclasses say what to draw in `compose`, and call `invalidate` when that has changed.
 
-    On a software driver, frames are drafts of bounded size until the view has been still for a moment.
+    With automatic quality on a software driver, frames are drafts of bounded size until the view has been still.
     """
 
     failed = Signal(str)
@@ -36,7 +37,7 @@ class Viewport(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setMinimumSize(200, 150)
-        self.continuous = False
+        self.continuous, self.graphics = False, stored_graphics()
         self.notice = ""
         """Written over the middle of the picture."""
         self.failure: str | None = None
@@ -86,8 +87,9 @@ class Viewport(QWidget):
     def _request(self, fine: bool = False) -> None:
         if self._drawing or self.failure or not self.isVisible():
             return
-        draft, ratio = self._is_software and not fine, self.devicePixelRatioF()
-        if draft:
+        hurried = self.graphics.preset == "automatic" and self._is_software and not fine
+        draft, ratio = hurried or self.graphics.preset == "fast", self.devicePixelRatioF() * self.graphics.scale / 100
+        if hurried:
             ratio = min(ratio, (_MOST_DRAFT_PIXELS / (self.width() * self.height())) ** 0.5)
         self._stale, self._started = False, time.monotonic()
         frame = self.compose((round(self.width() * ratio), round(self.height() * ratio)))
@@ -111,7 +113,7 @@ class Viewport(QWidget):
         self.shown, self._pixels, self._drawing = frame, pixels, not self._thread.is_alive()
         if self._stale or self.continuous:
             self.invalidate()
-        elif frame.draft:
+        elif frame.draft and self.graphics.preset == "automatic":
             self._refine.start()
         self.update()
         self.presented.emit()
@@ -133,6 +135,7 @@ class Viewport(QWidget):
                 painter.fillRect(self.rect(), QColor(24, 26, 32))
             else:
                 height, width = self._pixels.shape[:2]
+                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.graphics.scale != 100)
                 painter.drawImage(self.rect(), QImage(self._pixels.data, width, height, QImage.Format.Format_RGB32))
                 self.decorate(painter)
             if text := self.failure or self.notice:

@@ -26,6 +26,7 @@ from map_studio.ui.balance import BalanceReport
 from map_studio.ui.edit_actions import EditActions
 from map_studio.ui.gameplay_actions import GameplayActions
 from map_studio.ui.inspector import Inspector
+from map_studio.ui.look_actions import LookActions
 from map_studio.ui.organising_actions import OrganisingActions
 from map_studio.ui.outliner import Outliner
 from map_studio.ui.panes import Panes
@@ -60,7 +61,7 @@ class MapStudio:
         ("add-spawn", "delete", "frame"),
         ("clip", "vertex", "edge", "face", "rotate", "scale", "subtract", "paint"),
         ("aim", "rings", "gauge", "ruler", "route", "reach"),
-        ("show-grid", "show-unseen", "collision", "navigation"),
+        ("show-light", "show-grid", "show-unseen", "collision", "navigation"),
     )
 
     def __init__(self, open_map: OpenMap, background: Background, playtester: Playtester) -> None:
@@ -142,6 +143,7 @@ class MapStudio:
     def camera_actions(self) -> Iterator[Action]:
         """Those that serve whoever has the 3D view."""
         yield Action("start-view", "View", "Go to the starting view", self.show_start, ("Home",), within=self.panes)
+        yield from LookActions(self.scene, self.panes, self._background).actions()
         yield Action("bookmark", "View", "Bookmark this view", self._bookmark, ("Ctrl+Shift+B",))
         for way, key in _FLY_KEYS.items():
             yield Action(

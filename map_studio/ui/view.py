@@ -196,7 +196,7 @@ class MapView(Viewport):
 
     def _results_changed(self) -> None:
         background = self._background
-        if self._wants_to_walk and background.preview_is_current and background.preview:
+        if self._wants_to_walk and background.can_move and background.preview_is_current and background.preview:
             self._wants_to_walk = False
             try:
                 self.walk = Walk(background.preview, self.workspace.camera, self._controls)
@@ -208,6 +208,8 @@ class MapView(Viewport):
             self._play_input.begin()
             self._ticker.start()
             self.mode_changed.emit()
+        if self.walk and background.preview:
+            self.walk.view.scenery = background.preview.scenery
         if (showing := (background.preview, background.overlays, self.walk)) != self._showing:
             self._showing = showing
             self.invalidate()

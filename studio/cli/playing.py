@@ -40,7 +40,7 @@ def render(
     overlay: Annotated[str | None, typer.Option(help="`collision`, `navigation` or `reach`.")] = None,
     origin: Annotated[str | None, typer.Option("--from", metavar="X,Y,Z", help="Where reach is measured from.")] = None,
     by_seconds: Annotated[bool, typer.Option("--seconds", help="Colour reach by time, and not by move.")] = False,
-    top: Annotated[bool, typer.Option("--top", help="The whole map from above.")] = False,
+    top: Annotated[bool, typer.Option("--top", help="The whole map from above, labelled.")] = False,
     light: Light = "final",
     textures: Textures = None,
     threads: Threads = None,
@@ -50,8 +50,9 @@ def render(
     """Draw a picture."""
     from contextlib import closing
 
-    from PIL import Image
+    from PIL import Image, PngImagePlugin
 
+    from compiler.overview import labelled
     from compiler.questions import Overlay
     from engine.render.driver import open_renderer
     from library.storage.files import write_file
@@ -68,8 +69,9 @@ def render(
         for text, option in ((eye, "--eye"), (look, "--look"), (origin, "--from"))
     ]
     with closing(open_renderer()) as renderer:
+        level = level_at(path, textures, threads, no_cache, light)
         frame = picture_frame(
-            level_at(path, textures, threads, no_cache, light),
+            level,
             (int(sides[1]), int(sides[2])),
             places[0],
             places[1],
@@ -80,11 +82,12 @@ def render(
         start = time.perf_counter()
         pixels = renderer.draw(frame)
         milliseconds = (time.perf_counter() - start) * 1000
-    encoded = io.BytesIO()
-    Image.fromarray(pixels[..., 2::-1]).save(encoded, "PNG", compress_level=2)
+    picture, encoded, notes = Image.fromarray(pixels[..., 2::-1]), io.BytesIO(), PngImagePlugin.PngInfo()
+    notes.add_text("geometry_hash", level.geometry_hash)
+    (labelled(picture, level, frame.camera) if top else picture).save(encoded, "PNG", compress_level=2, pnginfo=notes)
     write_file(output, encoded.getvalue())
     finish(
-        {"device": renderer.gpu.name, "frame_ms": round(milliseconds, 3)},
+        {"device": renderer.gpu.name, "frame_ms": round(milliseconds, 3), "geometry_hash": level.geometry_hash},
         as_json,
         [f"Wrote {output}, drawn by {renderer.gpu.name}"],
     )

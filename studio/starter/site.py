@@ -102,9 +102,9 @@ def half_of_the_walls(x: int, z: int, height: float) -> Iterator[MapObject]:
 def countryside(x: int, z: int, seed: int, trees: int) -> Iterator[MapObject]:
     """Half of what is seen over the walls."""
     random = np.random.default_rng(seed)
-    for near, out in ((0, _VERGE), (_VERGE, _FAR)):  # The verge is a piece of its own, and so has finer light.
-        yield slab((-x - out, z + near, x + near, z + out), _BEDROCK, 0, "grass")
-        yield slab((x + near, -z - near, x + out, z + out), _BEDROCK, 0, "grass")
+    for near, far in ((0, _VERGE), (_VERGE, _FAR)):  # The verge is a piece of its own, and so has finer light.
+        yield slab((-x - far, z + near, x + near, z + far), _BEDROCK, 0, "grass")
+        yield slab((x + near, -z - near, x + far, z + far), _BEDROCK, 0, "grass")
     for step in range(trees):
         along, out = (step + random.uniform(0.1, 0.9)) / trees * 2 * (x + z + 8), random.uniform(5, 15)
         place = (along - x - 4, z + out) if along < 2 * x + 8 else (x + out, 2 * x + z + 12 - along)

@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QProgressBar, QStackedWidget, QToolButton
 
 from compiler.background import Background
 from engine.errors import StudioError
-from engine.folders import data_folder
+from engine.ui.graphics import user_settings
 from library.project.open_map import OpenMap
 from library.project.open_sounds import OpenSounds
 from library.project.packs import PACK_SUFFIX
@@ -24,6 +24,7 @@ from library.ui.keys_dialog import KeysDialog
 from library.ui.palette import CommandPalette
 from library.ui.panel import Dock, Panel
 from library.ui.text import plain_label, printable
+from map_studio.ui.look_actions import wants_light
 from map_studio.ui.panel import MapStudio
 from sound_studio.ui.panel import SoundStudio
 from studio.ui.docks import Docks
@@ -63,9 +64,9 @@ class StudioWindow(QMainWindow):
         super().__init__()
         self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
         self._closed = False
-        self.settings = QSettings(str(data_folder() / "settings.ini"), QSettings.Format.IniFormat)
+        self.settings = user_settings()
         self.map = OpenMap(lambda reason: self.post(lambda: self.tell(reason)))
-        self.background = Background(self.map, self.post, self.report)
+        self.background = Background(self.map, self.post, self.report, wants_light())
         self.playtester = WindowPlaytester(self.background, self.post, self._refresh, self.report)
         self.studio = MapStudio(self.map, self.background, self.playtester)
         self.files = Files(self, self.map, self.background, self.settings, self._map_opened, self.tell)

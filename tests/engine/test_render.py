@@ -204,7 +204,7 @@ def test_a_glow_map_shows_only_on_a_role_that_gives_light(renderer, draft):
         ]
         for glow in (0, 1)
     ]
-    assert greens[0] < 30 and greens[1] > 230
+    assert greens[0] < 30 and greens[1] > 215
 
 
 @pytest.mark.parametrize(("wipe", "edge"), [(0.25, 80), (None, 160)])

@@ -11,6 +11,7 @@ from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QProgressBar
 
 from engine.ui.application import application
+from engine.ui.graphics import user_settings
 from library.ui.theme import apply_theme
 from studio.ui.window import StudioWindow
 from tests.yard import create_starter_project
@@ -33,7 +34,8 @@ class Mapper:
     def __init__(self, qtbot, folder):
         self.qtbot, self.folder, self.window = qtbot, folder, None
 
-    def start(self, path=None):
+    def start(self, path=None, light=False):
+        user_settings().setValue("light", "on" if light else "off")
         self.window = StudioWindow()
         self.map, self.view, self.workspace = self.window.map, self.window.studio.view, self.window.studio.workspace
         self.window.show()
