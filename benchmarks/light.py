@@ -93,7 +93,7 @@ def beside_cycles() -> Iterator[Row]:
 
 
 def _whole(document: MapDocument, texels: int | None) -> None:
-    compiler = Compiler(threads=_THREADS)
+    compiler = Compiler(threads=1)
     encode_level(compiler.level(document, compiler.bake(document, "final", texels)))
 
 
@@ -101,8 +101,8 @@ def whole_compile() -> Iterator[Row]:
     for name, (theirs, texels) in _ERICW.items():
         document = load_map(corpus_map(name)).document
         ours, usual = (seconds(partial(_whole, document, count), 3) for count in (texels, None))
-        note = f"{ours:.2f} s at {texels:,} texels, and {usual:.2f} s by default; {theirs} s on one core"
-        yield Row(f"whole compile with final light, {name}", theirs / ours, "× ericw", at_least=3, note=note)
+        note = f"{ours:.2f} s at {texels:,} texels, and {usual:.2f} s by default; ericw-tools {theirs} s"
+        yield Row(f"whole compile with final light, one thread, {name}", theirs / ours, "× ericw", at_least=3, note=note)
 
 
 def live_light() -> Iterator[Row]:

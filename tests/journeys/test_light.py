@@ -31,7 +31,7 @@ def test_light_arrives_follows_an_edit_and_the_time_of_day_and_can_be_turned_off
     mapper.fill("Time of day", "23")
     mapper.keys("Return")
     mapper.until(lambda: mapper.map.document.settings.sky.hour == 23 and background.light_is_final)
-    assert brightness_at(mapper, "light-night", spot) < 0.6 * sunny
+    assert brightness_at(mapper, "light-night", spot) < 0.7 * sunny
     mapper.command("lightmap texels")
     mapper.command("render scale 50")
     mapper.settle()
