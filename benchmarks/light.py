@@ -102,7 +102,9 @@ def whole_compile() -> Iterator[Row]:
         document = load_map(corpus_map(name)).document
         ours, usual = (seconds(partial(_whole, document, count), 3) for count in (texels, None))
         note = f"{ours:.2f} s at {texels:,} texels, and {usual:.2f} s by default; ericw-tools {theirs} s"
-        yield Row(f"whole compile with final light, one thread, {name}", theirs / ours, "× ericw", at_least=3, note=note)
+        yield Row(
+            f"whole compile with final light, one thread, {name}", theirs / ours, "× ericw", at_least=3, note=note
+        )
 
 
 def live_light() -> Iterator[Row]:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from compiler.landscape import Landscape
+from compiler.part_list import PartList
 from compiler.parts import SUMMARY, Part, parts_of
-from engine.arrays import Array, Vec, joined, rows_at, starts_of
-from engine.collision.bevels import PLANE_COLUMNS
-from engine.collision.effects import EFFECT, SOLID
-from engine.collision.world import World, build_world
+from engine.arrays import Array, Vec, joined, rows_at
+from engine.collision.world import World
 from engine.geometry.boxtree import boxes_touching, build_tree, items_touching
 from engine.limits import EXTENT
 from engine.package.level import Pass
@@ -67,11 +67,8 @@ def _styles_of(document: MapDocument) -> dict[str, tuple[int, Pass]]:
     return {role.name: (index, _PASSES[role.surface]) for index, role in enumerate(document.roles)}
 
 
-class Layout:
+class Layout(PartList):
     """Immutable. Parts are in order of their objects' ids, whatever order the edits came in."""
-
-    parts: list[Part]
-    summary: Array
 
     def __init__(self, document: MapDocument, earlier: "Layout | None" = None, conceal: bool = False) -> None:
         self.document = document
@@ -82,7 +79,17 @@ class Layout:
         changes = document.objects.changes_since(earlier.document.objects) if earlier else document.objects
         fresh = parts_of({key: item for key, item in changes.items() if item is not None}, self._styles, conceal)
         self.changed_boxes: Array | None = None
-        """Where parts came or went since `earlier`, if that is known and is only a few places."""
+        """Where drawn parts came or went since `earlier`, if that is known and is only a few places."""
+        land, old = document.objects.of_the_land, earlier.landscape if earlier else None
+        if earlier and not any(key in land or key in earlier.landscape.parts for key in changes):
+            self.landscape: Landscape = earlier.landscape
+        else:
+            self.landscape = Landscape(document, self._styles, old, conceal)
+            grown = {key: own for key, own in self.landscape.parts.items() if not (old and own == old.parts.get(key))}
+            changes = {key: item for key, item in changes.items() if key not in land} | {
+                key: land[key] for key in grown
+            }
+            fresh |= grown
         if earlier and len(changes) <= _FEW_CHANGES:
             self._splice(earlier, {key: fresh.get(key, []) for key in sorted(changes)})
             return
@@ -91,6 +98,9 @@ class Layout:
                 fresh.setdefault(owner, []).append(part)
         self.parts = list(chain.from_iterable(map(fresh.__getitem__, sorted(fresh))))
         self.summary = _summary_of(self.parts)
+
+    def index_of(self, role: str) -> int:
+        return self._styles[role][0]
 
     def restyled(self, document: MapDocument) -> "Layout | None":
         """This layout and all that it has worked out, for a document that differs only in looks or settings."""
@@ -110,7 +120,7 @@ class Layout:
             first, end, summary = bisect.bisect_left(owners, key), bisect.bisect_right(owners, key), _summary_of(parts)
             self.parts += earlier.parts[done:first] + parts
             pieces += [rows[done:first].ravel(), summary.view(np.uint8)]
-            boxes += [earlier.summary["box"][first:end], summary["box"]]
+            boxes += [own["box"][~own["is_apart"]] for own in (earlier.summary[first:end], summary)]
             done = end
         self.parts += earlier.parts[done:]
         self.summary = np.concatenate([*pieces, rows[done:].ravel()]).view(SUMMARY)
@@ -165,9 +175,15 @@ class Layout:
         return found
 
     def members_of(self, square: Square) -> Array:
-        """The parts whose centres are in a chunk."""
+        """The parts that are drawn in a chunk: those whose centres are in it."""
         span = self.chunks[square]
-        return np.sort(self._by_code[span.start : span.stop] & _INDEX_BITS)
+        members = np.sort(self._by_code[span.start : span.stop] & _INDEX_BITS)
+        return np.asarray(members[~self.summary["is_apart"][members]])
+
+    @functools.cached_property
+    def drawn_chunks(self) -> list[Square]:
+        counts = np.append(0, np.cumsum(~self.summary["is_apart"][self._by_code & _INDEX_BITS])).tolist()
+        return [square for square, span in self.chunks.items() if counts[span.stop] > counts[span.start]]
 
     @functools.cached_property
     def tangible(self) -> Array:
@@ -178,25 +194,6 @@ class Layout:
     @functools.cached_property
     def world(self) -> World:
         return self.world_of(np.flatnonzero(self.tangible))
-
-    def world_of(self, chosen: Array) -> World:
-        parts = [self.parts[index] for index in chosen.tolist()]
-        plane_counts = np.array([len(part.planes) // (8 * PLANE_COLUMNS) for part in parts], np.int64)
-        convexes = self.summary[chosen[plane_counts > 0]]
-        return build_world(
-            convexes["box"],
-            starts_of(plane_counts[plane_counts > 0]),
-            joined([part.planes for part in parts], "<f8", PLANE_COLUMNS),
-            np.where(convexes["volume"], np.cumsum(convexes["volume"]) - 1, SOLID),
-            joined([part.effect for part in parts], EFFECT),
-            joined([part.collision for part in parts], "<f4", 3, 3),
-        )
-
-    def parts_in_world(self, chosen: Array) -> Array:
-        """The part that each item of `world_of(chosen)` comes from."""
-        is_convex = (self.summary["is_brush"] | self.summary["volume"])[chosen]
-        meshes = chosen[~is_convex]
-        return np.append(chosen[is_convex], np.repeat(meshes, self.summary["weight"][meshes]))
 
     @functools.cached_property
     def owners(self) -> Array:

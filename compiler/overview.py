@@ -40,7 +40,10 @@ def from_above(level: Level, size: Size) -> tuple[Camera, Level]:
     meshes, floors = level.scenery.meshes, level.graph.floors
     drawn = (mesh.vertices["position"][mesh.triangles[: mesh.pass_starts[Pass.UNSEEN]]] for mesh in meshes)
     corners = np.concatenate([np.zeros((0, 3, 3), np.float32), *drawn])
-    points = framed = corners.reshape(-1, 3) if len(corners) else np.zeros((1, 3))
+    points = np.vstack(
+        [corners.reshape(-1, 3), *(level.scenery.ground.boxes + (0, 50, 0) if level.scenery.ground else ())]
+    )
+    points = framed = points if len(points) else np.zeros((1, 3))
     if (
         len(floors.cells)
         and (walked := Regions(level.graph).walked_from([own.position for own in start_points(level)])).any()

@@ -14,7 +14,7 @@ import numpy as np
 from engine.arrays import Array, starts_of, triangle_normals, unit
 from engine.collision.bevels import bevel_brushes
 from engine.collision.effects import EFFECT, KILL, LAUNCH, RING, TELEPORT
-from engine.geometry.boxtree import clusters, triangle_boxes
+from engine.geometry.boxtree import build_tree, clusters, triangle_boxes
 from engine.geometry.brushes import polyhedra_of
 from engine.geometry.patches import tessellate
 from engine.package.level import VERTEX, Pass
@@ -45,13 +45,18 @@ SUMMARY = np.dtype(
         ("owner", "<i8"),
         ("code", "<i8"),  # Its place in the quadtree, which the layout fills in.
         ("weight", "<i4"),
+        ("items", "<i4"),  # Convex shapes, or triangles.
         ("hides", "u1"),
         ("passes", "u1"),  # A bit for each pass in which some of it is seen.
         ("solid", "?"),
         ("volume", "?"),
         ("is_brush", "?"),
+        ("is_convex", "?"),
+        ("is_apart", "?"),  # Terrain and plants, which are not drawn from their parts.
     ]
 )
+PIECE = np.dtype([("box", "<f8", (2, 3)), ("planes", "<i8")])
+"""One of a part's several convex shapes."""
 
 _PIECE_TRIANGLES = 512
 _BALL = unit(np.array([(x, y, z) for x in (-1, 0, 1) for y in (-1, 0, 1) for z in (-1, 0, 1) if x or y or z], float))
@@ -71,6 +76,9 @@ class Part(NamedTuple):
     triangles: bytes = b""
     passes: bytes = b""
     collision: bytes = b""
+    tree: bytes = b""
+    """Over its items, if it has several."""
+    pieces: bytes = b""
 
 
 def _digest(*pieces: bytes) -> bytes:
@@ -117,6 +125,7 @@ def _brush_parts(owners: Sequence[int], items: Sequence[Brush], styles: Styles) 
         3 * face_counts,
         True,
     )
+    summary["items"], summary["is_convex"] = 1, True
     summary["hides"] = np.select([has[Pass.LIQUID], has[Pass.OPAQUE] & ~has[Pass.CUTOUT]], [HIDES_LIQUID, HIDES_ALL])
     summary["passes"] = sum(has[kind] << kind for kind in Pass if kind != Pass.UNSEEN)
     summary["volume"] = list(map(bool, effects))
@@ -141,6 +150,7 @@ def _ring_parts(owner: int, rings: Rings) -> list[Part]:
     for box, planes, effect in zip(solids.boxes, _runs(*bevel_brushes(solids)), effects):
         summary = np.zeros(1, SUMMARY)
         summary["box"], summary["owner"], summary["volume"], summary["weight"] = box, owner, True, 20
+        summary["items"], summary["is_convex"] = 1, True
         summary["shape"] = _digest(planes, effect.tobytes())
         parts.append(Part(summary.tobytes(), planes=planes, effect=effect.tobytes()))
     return parts
@@ -178,10 +188,46 @@ def _mesh_parts(owner: int, mesh: MeshData, styles: Array, solid: bool, two_side
         summary = np.zeros(1, SUMMARY)
         summary["box"] = boxes[chosen, 0].min(axis=0), boxes[chosen, 1].max(axis=0)
         summary["owner"], summary["weight"], summary["solid"] = owner, len(chosen), solid
+        summary["items"] = len(chosen)
         summary["passes"] = np.bitwise_or.reduce(1 << passes) & ~(1 << Pass.UNSEEN)
         summary["look"], summary["shape"] = _digest(*drawn), _digest(shape, bytes([solid]))
-        parts.append(Part(summary.tobytes(), b"", b"", b"", b"", *drawn, shape))
+        parts.append(Part(summary.tobytes(), b"", b"", b"", b"", *drawn, shape, _tree_of(boxes[chosen])))
     return parts
+
+
+def _tree_of(boxes: Array) -> bytes:
+    return build_tree(boxes).tobytes() if len(boxes) > 1 else b""
+
+
+def apart_part(owner: int, shape: bytes, pieces: Array | None = None) -> Part:
+    """The collision of terrain or plants: triangles or, given their pieces, the planes of convex shapes."""
+    boxes = triangle_boxes(np.frombuffer(shape, "<f4").reshape(-1, 3, 3)) if pieces is None else pieces["box"]
+    columns, digest, is_convex = np.ascontiguousarray(boxes.T), _digest(shape), pieces is not None
+    box, weight = (columns[:, 0].min(axis=1), columns[:, 1].max(axis=1)), len(boxes) * (1 + 5 * is_convex)
+    summary = np.array(
+        [
+            (
+                box,
+                digest,
+                digest,
+                owner,
+                0,
+                weight,
+                len(boxes),
+                HIDES_NOTHING,
+                1 << Pass.OPAQUE,
+                True,
+                False,
+                False,
+                is_convex,
+                True,
+            )
+        ],
+        SUMMARY,
+    )
+    if pieces is None:
+        return Part(summary.tobytes(), collision=shape, tree=_tree_of(boxes))
+    return Part(summary.tobytes(), planes=shape, tree=_tree_of(boxes), pieces=pieces.tobytes())
 
 
 def _other_parts(owner: int, item: Patch | Mesh | Rings, styles: Styles) -> list[Part]:

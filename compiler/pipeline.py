@@ -16,7 +16,7 @@ import numpy as np
 from compiler.atlas import Wardrobe
 from compiler.cache import StageCache
 from compiler.layout import Layout, Square
-from compiler.light.bakes import Bake, lit_mesh, unpacked
+from compiler.light.bakes import GROUND_KEY, Bake, lit_mesh, unpacked
 from compiler.light.scene import LightScene, eyes_over, scene_of
 from compiler.markers import markers_of, zones_of
 from compiler.minimap import minimap_of
@@ -31,7 +31,7 @@ from engine.package.level import Contents, Level, Material, Pass, Scenery, Surfa
 from engine.sources import source_digest
 from library.documents.map import MapDocument
 from library.documents.meshes import mesh_data
-from library.documents.objects import Brush, Instance, Mesh, Patch, Spawn, roles_of
+from library.documents.objects import Brush, Instance, Mesh, Patch, River, Spawn, roles_of
 
 if TYPE_CHECKING:
     from compiler.light.baking import Quality
@@ -140,12 +140,17 @@ class Compiler:
         layout = self.layout(document)
         with self.timed("meshes"):
             drawn = self._draw_chunks(layout).values()
-        used = frozenset().union(*(chunk.roles for chunk in drawn))
+        landed = (role for item in document.objects.of_the_land.values() for role in roles_of(item))
+        used = frozenset(map(layout.index_of, landed)).union(*(chunk.roles for chunk in drawn))
         with self.timed("atlas"):
             if self._dressing[0] != (document.roles, used):
                 self._dressing = (document.roles, used), self._wardrobe.dress(document.roles, used)
         scenery = Scenery(
-            tuple(chunk.mesh for chunk in drawn), self._dressing[1], document.settings.sun, document.settings.sky
+            tuple(chunk.mesh for chunk in drawn),
+            self._dressing[1],
+            document.settings.sun,
+            document.settings.sky,
+            ground=layout.landscape.ground,
         )
         shown = scenery
         if bake:
@@ -187,8 +192,9 @@ class Compiler:
         return bake
 
     def _draw_chunks(self, layout: Layout) -> dict[Square, _Drawn]:
-        squares = [square for square, span in layout.chunks.items() if span]
+        squares = layout.drawn_chunks
         stale = [square for square in squares if square not in self._drawn]
+        rivers = [key for key, item in layout.document.objects.of_the_land.items() if isinstance(item, River)]
         memberships, jobs = [layout.members_of(square) for square in stale], list[Job]()
         for members in memberships:
             involved = parts_that_matter(layout, members, len(stale) <= _FEW_CHUNKS)
@@ -201,7 +207,9 @@ class Compiler:
             low, high = summary["box"][:, 0].min(axis=0) - 0.1, summary["box"][:, 1].max(axis=0) + 0.1
             mesh, owners = chunk.mesh(), summary["owner"][np.frombuffer(chunk.sources, "<u4")]
             roles = frozenset(np.flatnonzero(np.bincount(mesh.vertices["role"])).tolist())
-            self._drawn[square] = _Drawn(mesh, owners, np.frombuffer(chunk.keys, "<i8"), np.array([low, high]), roles)
+            keys = np.frombuffer(chunk.keys, "<i8")
+            keys = np.where(np.isin(owners, rivers), GROUND_KEY, keys) if rivers else keys  # They share its light.
+            self._drawn[square] = _Drawn(mesh, owners, keys, np.array([low, high]), roles)
         self._drawn = {square: self._drawn[square] for square in squares}
         return self._drawn
 
@@ -307,6 +315,9 @@ def contents_of(preview: Preview) -> Contents:
     placed = list(preview.layout.document.objects.values())
     items = placed + [own for item in placed if isinstance(item, Instance) for own in item.asset.contents.objects]
     triangles = sum(int(mesh.pass_starts[Pass.UNSEEN]) for mesh in preview.scenery.meshes)
+    triangles += (
+        sum(len(tile.levels[0].triangles) for tile in preview.scenery.ground.tiles) if preview.scenery.ground else 0
+    )
     triangles -= sum(len(mesh_data(item.blob).triangles) for item in items if isinstance(item, Mesh) and item.two_sided)
     roles = {role.encode(errors="replace").decode() for role in {role for item in placed for role in roles_of(item)}}
     kinds = [type(item) for item in items]

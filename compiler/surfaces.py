@@ -1,14 +1,17 @@
 """One chunk's drawn mesh."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from compiler.layout import Layout
+from compiler.part_list import PartList
 from compiler.parts import DRAWN_FACE, HIDES_NOTHING
 from compiler.visible_faces import TOUCH, Brushes, visible_polygons
 from engine.arrays import Array, codes_of, fan_triangles, joined, starts_of
 from engine.package.level import VERTEX, Pass, SurfaceMesh, surface_mesh
+
+if TYPE_CHECKING:
+    from compiler.layout import Layout
 
 
 class SurfaceChunk(NamedTuple):
@@ -26,14 +29,14 @@ class SurfaceChunk(NamedTuple):
         )
 
 
-def parts_that_matter(layout: Layout, members: Array, few: bool) -> Array:
+def parts_that_matter(layout: "Layout", members: Array, few: bool) -> Array:
     """A chunk's members, and the brushes outside it that may hide their faces. `few` says that few chunks will ask."""
     summary = layout.summary
     near = layout.touching(summary["box"][members[summary["is_brush"][members]]] + [[-TOUCH], [TOUCH]], once=few)
     return np.union1d(members, near[summary["hides"][near] != HIDES_NOTHING])
 
 
-def _brush_triangles(layout: Layout, members: Array, involved: Array) -> tuple[Array, Array, Array, Array, Array]:
+def _brush_triangles(layout: PartList, members: Array, involved: Array) -> tuple[Array, Array, Array, Array, Array]:
     """Vertices, triangles, and each triangle's pass, part and key."""
     involved = involved[layout.summary["is_brush"][involved]]
     parts = [layout.parts[index] for index in involved.tolist()]
@@ -56,7 +59,7 @@ def _brush_triangles(layout: Layout, members: Array, involved: Array) -> tuple[A
     return vertices, triangles, shown["drawn_in"][polygon_of], part_of[polygon_of], keys[polygon_of]
 
 
-def build_surface_chunk(layout: Layout, members: Array, involved: Array) -> SurfaceChunk:
+def build_surface_chunk(layout: PartList, members: Array, involved: Array) -> SurfaceChunk:
     batches = [_brush_triangles(layout, members, involved)]
     for index in members[~layout.summary["is_brush"][members]].tolist():
         part = layout.parts[index]

@@ -23,14 +23,16 @@ from library.documents.objects import (
     MapObject,
     Mesh,
     Patch,
+    Path,
     PinnedRoute,
     Point,
     Rings,
     Settlement,
+    Terrain,
     roles_of,
     with_roles_renamed,
 )
-from library.documents.soundness import UnsoundError, as_stored, require_sound_objects
+from library.documents.soundness import UnsoundError, as_stored, require_sound_land, require_sound_objects
 from library.documents.values import with_field
 
 DEFAULT_ROLE = "greybox"
@@ -47,13 +49,22 @@ def _checked(changes: Mapping[int, MapObject]) -> dict[int, MapObject]:
         raise StudioError(str(error.cause)) from error
 
 
+def with_sound_land(document: MapDocument) -> MapDocument:
+    try:
+        require_sound_land(document.objects.of_the_land)
+    except UnsoundError as error:
+        raise StudioError(str(error.cause)) from error
+    return document
+
+
 def add(document: MapDocument, *items: MapObject) -> tuple[MapDocument, list[int]]:
     """Returns the new objects' ids as well."""
     items = tuple(_checked(dict(enumerate(items))).values())
     if len(document.objects) + len(items) > limits.BRUSHES:
         brushes = sum(isinstance(item, Brush) for item in (*document.objects.values(), *items))
         limits.require_at_most(brushes, limits.BRUSHES, "brushes")
-    return document.added(items)
+    document, keys = document.added(items)
+    return with_sound_land(document), keys
 
 
 def box(corner: Vec, opposite: Vec, role: str = DEFAULT_ROLE) -> Brush:
@@ -88,7 +99,9 @@ def _moved(item: MapObject, offset: Vec) -> MapObject:
             return _replace(item, centres=tuple(map(shifted, item.centres)))
         case PinnedRoute():
             return _replace(item, trail=tuple(map(shifted, item.trail)))
-        case Point() | Mesh() | Instance():
+        case Path():
+            return _replace(item, points=tuple(map(shifted, item.points)))
+        case Point() | Mesh() | Instance() | Terrain():
             return _replace(item, position=shifted(item.position))
     return item
 
@@ -105,11 +118,11 @@ def move(document: MapDocument, keys: Iterable[int], offset: Vec, lock_textures:
 
 
 def move_controls(document: MapDocument, keys: Iterable[int], places: Array, offset: Vec) -> MapDocument:
-    """Moves the rings and the patches' control points that are at the given places."""
+    """Moves the rings, and the points of patches and paths, that are at the given places."""
     changes: dict[int, MapObject] = {}
     for key, item in document.objects.some(document.with_descendants(keys)).items():
-        if isinstance(item, Rings | Patch):
-            field = "centres" if isinstance(item, Rings) else "controls"
+        if isinstance(item, Rings | Patch | Path):
+            field = "centres" if isinstance(item, Rings) else "controls" if isinstance(item, Patch) else "points"
             values = np.array(getattr(item, field))
             gaps = np.abs(values[..., None, :3] - np.reshape(places, (-1, 3))).max(axis=-1).min(axis=-1)
             values[gaps < 1e-3, :3] += offset
@@ -132,7 +145,8 @@ def set_role(document: MapDocument, keys: Iterable[int], role: str, only: str | 
 def set_field(document: MapDocument, keys: Iterable[int], name: str, value: object) -> MapDocument:
     """Sets a field, such as `name`, `yaw`, `team` or `solid`, on those of the objects that have it."""
     items = {key: document.objects[key] for key in keys}
-    return document.updated({key: with_field(item, name, value) for key, item in items.items() if hasattr(item, name)})
+    changes = {key: with_field(item, name, value) for key, item in items.items() if hasattr(item, name)}
+    return with_sound_land(document.updated(changes))
 
 
 def set_effect_field(document: MapDocument, keys: Iterable[int], name: str, value: object) -> MapDocument:

@@ -21,7 +21,7 @@ def _samples(site: Site) -> tuple[Array, Array, Array, Array]:
     (points, face_of), (faces, part_of, _, _) = site.face_samples, site.faces
     points, face_of = (own[faces["drawn_in"][face_of] == Pass.OPAQUE] for own in (points, face_of))
     summary = site.layout.summary[site.involved]
-    meshes = site.involved[~summary["is_brush"] & (summary["passes"] > 0)]
+    meshes = site.involved[~summary["is_brush"] & ~summary["is_apart"] & (summary["passes"] > 0)]
     packed = [site.layout.parts[index].collision for index in meshes.tolist()]
     triangles, mesh_of = joined(packed, "<f4", 3, 3), np.repeat(meshes, [len(own) // 36 for own in packed])
     middles = (triangles[:, 0].astype(float) + triangles[:, 1] + triangles[:, 2]) / 3

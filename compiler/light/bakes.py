@@ -10,6 +10,9 @@ from engine.arrays import Array, joined, rows_at
 from engine.package.level import SurfaceMesh
 from engine.package.light import MAPPED, PROBE, PROBED, TEXEL_PARTS, BakedLight
 
+GROUND_KEY = 1
+"""That of all the terrain's triangles, which are one chart, seen from above."""
+
 
 @dataclass(frozen=True, eq=False)
 class Bake:
@@ -34,7 +37,9 @@ class Bake:
 
     def packed(self) -> list[bytes]:
         light = self.light
-        figures = msgspec.json.encode([light.texels.shape[1], light.spacing, light.exposure, self.texel, self.texels])
+        figures = msgspec.json.encode(
+            [light.texels.shape[1], light.spacing, light.exposure, light.ground, self.texel, self.texels]
+        )
         return [figures, *(table.tobytes() for table in (light.texels, light.probes, self.keys, self.matrices))]
 
     def patched(self, patch: "Bake") -> "Bake":
@@ -53,8 +58,10 @@ class Bake:
 
 
 def unpacked(tables: Sequence[bytes]) -> Bake:
-    width, spacing, exposure, texel, count = msgspec.json.decode(tables[0])
-    light = BakedLight(joined(tables[1:2], "u1", width, 4), joined(tables[2:3], PROBE), spacing, exposure)
+    width, spacing, exposure, ground, texel, count = msgspec.json.decode(tables[0])
+    light = BakedLight(
+        joined(tables[1:2], "u1", width, 4), joined(tables[2:3], PROBE), spacing, exposure, ground and tuple(ground)
+    )
     return Bake(light, joined(tables[3:4], "<i8"), joined(tables[4:5], "<f8", 2, 4), texel, count)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from compiler.light.bakes import Bake
+from compiler.light.bakes import GROUND_KEY, Bake
 from compiler.light.charts import Atlas, Charts, areas_of, charts_of, packed, texel_for
 from compiler.light.direct import lamplight, sunlit
 from compiler.light.filters import open_links, sealed, smoothed, spread_under, strides_of, walled_squares
@@ -53,7 +53,9 @@ DRAFT, FINAL = Quality(130_000, 0.25, 8, 4), Quality(560_000, 0.1, 16, 12)
 def _laid_out(
     scene: LightScene, wanted: Array, quality: Quality, origin: Array, seen_from: Array
 ) -> tuple[Charts, Atlas, Samples]:
-    rough = math.sqrt(areas_of(scene.surfaces)[wanted].sum() / quality.texels)
+    is_ground = scene.surfaces.keys == GROUND_KEY
+    rough = math.sqrt(areas_of(scene.surfaces)[wanted & ~is_ground].sum() / quality.texels)
+    quality = quality._replace(texels=quality.texels * (1 + bool((wanted & is_ground).any() and not quality.is_least)))
     charts = charts_of(scene.surfaces, wanted, rough if quality.is_least else max(rough / 2, quality.finest), seen_from)
     texel = max(texel_for(charts, quality.texels), 0.0 if quality.is_least else quality.finest)
     for _ in range(8):
@@ -96,9 +98,9 @@ class Baker:
         self._origin = np.rint([(own.min() + own.max()) / 2 if len(own) else 0 for own in points.T]).astype(float)
         progress(0, 1)
         corners, eyes = surfaces.corners - self._origin, scene.eyes - self._origin
-        self._solid, self._cutouts = (
-            Occluders(corners, np.flatnonzero(surfaces.passes == own)) for own in (Pass.OPAQUE, Pass.CUTOUT)
-        )
+        leaves = np.concatenate([corners[surfaces.passes == Pass.CUTOUT], scene.crowns - self._origin])
+        self._solid = Occluders(corners, np.flatnonzero(surfaces.passes == Pass.OPAQUE))
+        self._cutouts = Occluders(leaves, np.arange(len(leaves)))
         seen_from = distances_seen(eyes, self._solid, corners)
         everything = np.ones(len(surfaces.keys), bool)
         self.charts, self.atlas, self.samples = _laid_out(
@@ -261,6 +263,8 @@ class Baker:
         pixels = np.append(texels[: self._mapped].view("<u4"), np.uint32(0))[self.samples.at_pixel]
         charted = np.flatnonzero(self.charts.of >= 0)
         keys, firsts = np.unique(self._scene.surfaces.keys[charted], return_index=True)
-        baked = BakedLight(pixels[..., None].view(np.uint8), probes[is_outside], self._spacing, exposure)
+        matrices = self.atlas.matrices[self.charts.of[charted[firsts]]]
+        ground = next((tuple(own.ravel()[[0, 3, 6, 7]].tolist()) for own in matrices[keys == GROUND_KEY]), None)
+        baked = BakedLight(pixels[..., None].view(np.uint8), probes[is_outside], self._spacing, exposure, ground)
         self._progress(100, 100)
-        return Bake(baked, keys, self.atlas.matrices[self.charts.of[charted[firsts]]], self.atlas.texel, self._mapped)
+        return Bake(baked, keys, matrices, self.atlas.texel, self._mapped)

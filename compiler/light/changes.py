@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from compiler.light.bakes import GROUND_KEY
 from compiler.light.scene import LightScene
 from engine.arrays import Array, codes_of
 from engine.geometry.boxtree import build_tree, items_touching, triangle_boxes
@@ -22,7 +23,12 @@ def stale_triangles(before: LightScene, after: LightScene) -> Array | None:
     boxes = []
     for ours, theirs in ((before, after), (after, before)):
         own, other = (
-            codes_of(scene.surfaces.keys, scene.surfaces.passes, scene.surfaces.glows * 1000)
+            codes_of(
+                scene.surfaces.keys,
+                scene.surfaces.passes,
+                scene.surfaces.glows * 1000,
+                (scene.surfaces.keys == GROUND_KEY) * scene.surfaces.corners[..., 1].sum(axis=1) * 64,
+            )
             for scene in (ours, theirs)
         )
         changed = triangle_boxes(ours.surfaces.corners[_only_in(own, other)]).astype(float)
@@ -38,4 +44,6 @@ def stale_triangles(before: LightScene, after: LightScene) -> Array | None:
     near = items_touching(
         build_tree(triangle_boxes(after.surfaces.corners)), np.concatenate(boxes) + np.array([[-_AROUND], [_AROUND]])
     )
-    return np.isin(keys, keys[near])
+    return np.asarray(
+        np.isin(keys, keys[near]) & (keys != GROUND_KEY)
+    )  # The shadow maps serve for that until the final bake.

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csgraph
 
+from compiler.light.bakes import GROUND_KEY
 from compiler.light.importance import coarseness
 from compiler.light.scene import Surfaces
 from engine.arrays import Array, codes_of, triangle_normals, unit
@@ -21,6 +22,7 @@ _PHASE = 0.41
 _SMALL_PROP = 1.0
 _DEEPEST_FOLD = 1.0
 _BORDER = 1
+_LEAST_BESIDES = 1e-3
 
 
 class Charts(NamedTuple):
@@ -65,7 +67,7 @@ def _spans(values: Array, groups: Array) -> Array:
 
 def _is_prop(surfaces: Surfaces, areas: Array, texel: float) -> Array:
     """Meshes that are small, or so finely cut that charts would be nearly all border."""
-    meshes = np.flatnonzero(surfaces.keys & 1)
+    meshes = np.flatnonzero(surfaces.keys & 1 & (surfaces.keys != GROUND_KEY))
     owner_of, is_prop = _numbered(surfaces.owners[meshes]), np.zeros(len(areas), bool)
     boxes = _spans(surfaces.corners[meshes], owner_of)
     is_fine = np.bincount(owner_of, areas[meshes]) < np.bincount(owner_of) * texel**2 / 8
@@ -103,7 +105,9 @@ def charts_of(surfaces: Surfaces, wanted: Array, texel: float, seen_from: Array)
     corners, crosses, codes = surfaces.corners[chosen].astype(float), crosses[chosen], surfaces.keys[chosen].copy()
     is_mesh, longest = codes & 1 > 0, np.abs(crosses).argmax(axis=1)
     ways = 2 * longest + (np.take_along_axis(crosses, longest[:, None], axis=1)[:, 0] < 0)
-    codes[is_mesh] = _patches(corners[is_mesh], ways[is_mesh], surfaces.owners[chosen][is_mesh], texel) | 1
+    is_ground = codes == GROUND_KEY
+    ways[is_ground], patched = 2, is_mesh & ~is_ground
+    codes[patched] = _patches(corners[patched], ways[patched], surfaces.owners[chosen][patched], texel) | 1
     _, firsts, own = np.unique(codes, return_index=True, return_inverse=True)
     order = np.argsort(firsts)  # In the order of the triangles, which keeps neighbours together.
     firsts, own = firsts[order], np.argsort(order)[own]
@@ -120,6 +124,11 @@ def charts_of(surfaces: Surfaces, wanted: Array, texel: float, seen_from: Array)
     chart_of = np.full(len(areas), -1)
     chart_of[chosen] = own
     scales = coarseness(seen_from, areas, chart_of, surfaces.passes)
+    flats = np.bincount(own, np.abs((crosses * normals[own]).sum(axis=1)) / 2, len(firsts))
+    for ground in own[is_ground][:1]:  # It has as many texels as all the rest, and none finer.
+        scales[ground] = math.sqrt(
+            max(flats[ground] / max(np.delete(flats / scales**2, ground).sum(), _LEAST_BESIDES * flats[ground]), 1)
+        )
     axes, planes = _axes_of(normals[leaders])[planes] / scales[:, None, None], _numbered(codes_of(planes, scales))
     flat = np.einsum("tcj,taj->tca", corners, axes[own])
     return Charts(
@@ -127,7 +136,7 @@ def charts_of(surfaces: Surfaces, wanted: Array, texel: float, seen_from: Array)
         axes,
         planes,
         _spans(flat, own),
-        float((np.abs((crosses * normals[own]).sum(axis=1)) / scales[own] ** 2).sum() / 2),
+        float((flats / scales**2).sum()),
         scales,
     )
 

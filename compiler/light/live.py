@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from compiler.light.bakes import Bake
+from compiler.light.bakes import GROUND_KEY, Bake
 from compiler.light.baking import DRAFT, FINAL, Baker
 from compiler.light.changes import stale_triangles
 from compiler.light.scene import LightScene
@@ -31,6 +31,8 @@ class LiveLight:
         self._scene, self.is_final = scene, final is not None
 
     def _patched(self, compiler: Compiler, scene: LightScene) -> Bake | None:
+        if self.bake and self._scene and (self.bake.light.ground is None) == (GROUND_KEY in scene.surfaces.keys):
+            return None
         if not (self.bake and self._scene) or self.bake.light.texels[..., 0].size > _MOST_PIXELS:
             return None
         if (stale := stale_triangles(self._scene, scene)) is None or stale.sum() >= _MOST_PATCHED * len(stale):

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 import numpy as np
 
-from engine.arrays import Array, fan_triangles, triangle_normals
+from compiler.light.bakes import GROUND_KEY
+from engine.arrays import Array, fan_triangles, joined_rows, triangle_normals
 from engine.navigation.graph import Floors, corner_starts_of
-from engine.package.level import Pass
+from engine.package.ground import Ground, GroundTile
+from engine.package.level import Pass, SurfaceMesh
 from engine.package.sky import Sky, Sun
 from engine.render.camera import direction_of
 from library.documents.instances import expanded
@@ -35,6 +37,13 @@ STRENGTH_PER_INTENSITY = 25.0
 _LINEAR_FULL = 300.0
 _EYES = 1000
 _DIMMEST = 0.004
+_CROWN = np.array(
+    [
+        [(-0.42, -0.25, 0), (0.42, -0.25, 0), (0, 0.5, 0)],
+        [(0, -0.25, -0.42), (0, -0.25, 0.42), (0, 0.5, 0)],
+        [(-0.4, 0, -0.25), (0.4, 0, -0.25), (0, 0, 0.45)],
+    ]
+)
 
 
 class Surfaces(NamedTuple):
@@ -56,6 +65,8 @@ class LightScene(NamedTuple):
     sky: Sky
     eyes: Array
     """Some places that players look from."""
+    crowns: Array
+    """Triangles that stand for the scattered plants, and only shade the sun."""
 
     @property
     def toward_sun(self) -> Array:
@@ -64,7 +75,7 @@ class LightScene(NamedTuple):
     def digest(self) -> bytes:
         digest = hashlib.sha256(msgspec.json.encode([self.sun, msgspec.structs.replace(self.sky, visibility=1.0)]))
         groups = np.diff(self.surfaces.owners, prepend=0) != 0
-        for table in (*self.surfaces._replace(owners=groups), self.lamps, self.eyes):
+        for table in (*self.surfaces._replace(owners=groups), self.lamps, self.eyes, self.crowns):
             digest.update(table.tobytes())
         return digest.digest()
 
@@ -87,17 +98,41 @@ def lamps_of(document: MapDocument) -> Array:
     return lamps[lamps["colour"].any(axis=1) & (lamps["reach"] > 0)]
 
 
+def _mesh_rows(mesh: SurfaceMesh, keys: Array, owners: Array, glows: Array) -> Surfaces:
+    seen = mesh.triangles[: mesh.pass_starts[Pass.UNSEEN]]
+    passes = np.repeat(np.arange(Pass.UNSEEN, dtype=np.uint8), np.diff(mesh.pass_starts)[: Pass.UNSEEN])
+    corners, normals = mesh.vertices["position"][seen], mesh.vertices["normal"][:, :3][seen]
+    return Surfaces(
+        corners, normals, keys[: len(seen)], owners[: len(seen)], passes, glows[mesh.vertices["role"][seen[:, 0]]]
+    )
+
+
+def _tile_rows(tile: GroundTile) -> Surfaces:
+    corners, count = tile.levels[0].vertices["position"][tile.levels[0].triangles], len(tile.levels[0].triangles)
+    return Surfaces(
+        corners,
+        np.zeros((count, 3, 3), "i1"),
+        np.full(count, GROUND_KEY),
+        np.zeros(count, "i8"),
+        np.zeros(count, "u1"),
+        np.zeros(count, "f4"),
+    )
+
+
+def _crowns(ground: Ground) -> Array:
+    plants = joined_rows(*(tile.plants for tile in ground.tiles))
+    boxes = (
+        np.array([model.levels[0].box for model in ground.models]).reshape(-1, 2, 3)[plants["model"]]
+        * plants["size"][:, None, None]
+    )
+    spreads = _CROWN.reshape(-1, 3) * (boxes[:, 1] - boxes[:, 0])[:, None]
+    return np.asarray(plants["position"][:, None] + boxes.mean(axis=1, keepdims=True) + spreads, "f4").reshape(-1, 3, 3)
+
+
 def scene_of(preview: "Preview", eyes: Array) -> LightScene:
-    document, columns = preview.layout.document, []
+    document, ground = preview.layout.document, preview.scenery.ground
     glows = np.array([role.glow for role in document.roles], np.float32)
-    for mesh, keys, owners in zip(preview.unlit.meshes, preview.face_keys, preview.owners):
-        seen = mesh.triangles[: mesh.pass_starts[Pass.UNSEEN]]
-        passes = np.repeat(np.arange(Pass.UNSEEN, dtype=np.uint8), np.diff(mesh.pass_starts)[: Pass.UNSEEN])
-        corners, normals = mesh.vertices["position"][seen], mesh.vertices["normal"][:, :3][seen]
-        columns.append(
-            (corners, normals, keys[: len(seen)], owners[: len(seen)], passes, glows[mesh.vertices["role"][seen[:, 0]]])
-        )
-    empty = (
+    empty = Surfaces(
         np.zeros((0, 3, 3), "f4"),
         np.zeros((0, 3, 3), "i1"),
         np.zeros(0, "i8"),
@@ -105,10 +140,13 @@ def scene_of(preview: "Preview", eyes: Array) -> LightScene:
         np.zeros(0, "u1"),
         glows[:0],
     )
-    settings = document.settings
-    return LightScene(
-        Surfaces(*map(np.concatenate, zip(empty, *columns))), lamps_of(document), settings.sun, settings.sky, eyes
-    )
+    rows = [_mesh_rows(*own, glows) for own in zip(preview.unlit.meshes, preview.face_keys, preview.owners)]
+    rows = [
+        Surfaces(*(column[own.keys != GROUND_KEY] for column in own)) if GROUND_KEY in own.keys else own for own in rows
+    ]
+    surfaces = Surfaces(*map(np.concatenate, zip(empty, *rows, *map(_tile_rows, ground.tiles if ground else ()))))
+    settings, crowns = document.settings, _crowns(ground) if ground else empty.corners
+    return LightScene(surfaces, lamps_of(document), settings.sun, settings.sky, eyes, crowns)
 
 
 def eyes_over(floors: Floors, cells: Array, eye_height: float) -> Array:

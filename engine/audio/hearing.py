@@ -40,7 +40,7 @@ class Hearing:
 
     def _footing_at(self, feet: Vec) -> str:
         """On the very edge of a ledge there is nothing under the feet, and the last surface serves."""
-        found = first_surface(self._scenery.meshes, ((feet[0], feet[1] + _KNEE, feet[2]), (0.0, -1.0, 0.0)), 2 * _KNEE)
+        found = first_surface(self._scenery, ((feet[0], feet[1] + _KNEE, feet[2]), (0.0, -1.0, 0.0)), 2 * _KNEE)
         self._footing = self._scenery.materials[found.role].footing if found else self._footing
         return self._footing
 

@@ -22,15 +22,6 @@ class World(NamedTuple):
     tree: Array
 
 
-def build_world(
-    boxes: Array, plane_starts: Array, planes: Array, effect_of: Array, effects: Array, triangles: Array
-) -> World:
-    convexes = np.zeros(len(boxes), CONVEX)
-    convexes["box"], convexes["effect"] = boxes, effect_of
-    convexes["first"], convexes["end"] = plane_starts[:-1], plane_starts[1:]
-    return world_of(convexes, planes, triangles, effects)
-
-
 def world_of(convexes: Array, planes: Array, triangles: Array, effects: Array) -> World:
     tree = build_tree(np.concatenate([convexes["box"], triangle_boxes(triangles)], dtype=np.float32))
     return World(convexes, planes, triangles, effects, tree)

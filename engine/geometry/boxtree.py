@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Array, Vec
+from engine.arrays import Array, Vec, starts_of
 from engine.geometry.vectors import boxes_touch, highest, load, lowest, row, store
 from engine.kernels import helper, kernel
 
@@ -72,6 +72,27 @@ def _build(sides: Array, items: Array, nodes: Array, depths: Array) -> None:
             left, right_node = nodes[index + 1], nodes[nodes[index + 1].skip]
             store(nodes[index].low, lowest(load(left.low), load(right_node.low)))
             store(nodes[index].high, highest(load(left.high), load(right_node.high)))
+
+
+@kernel
+def _graft(top: Array, branches: Array, firsts: Array, items: Array, places: Array, nodes: Array) -> None:
+    for index in range(len(top)):
+        part, place = top[index].item, places[index]
+        nodes[place] = top[index]
+        nodes[place].skip, nodes[place].item = places[top[index].skip], items[part] if part >= 0 else -1
+        for own in range(firsts[part + 1] - firsts[part] if part >= 0 else 0):
+            nodes[place + own] = branches[firsts[part] + own]
+            nodes[place + own].skip += place
+            nodes[place + own].item += items[part] * (nodes[place + own].item >= 0)
+
+
+def grafted(top: Array, branches: Array, counts: Array) -> Array:
+    """A tree over runs of items, from one over the runs, and the trees of those runs that have several, end to end."""
+    sizes = np.append(2 * counts - 1, 1)
+    places = starts_of(sizes[top["item"]])
+    nodes = np.empty(places[-1], NODE)
+    _graft(top, branches, starts_of(sizes[:-1] * (counts > 1)), starts_of(counts), places, nodes)
+    return nodes
 
 
 @helper

@@ -15,6 +15,7 @@ from engine.navigation.graph import CELL, LINK, LINK_NAMES, Graph, floors_of, gr
 from engine.navigation.rims import RIM
 from engine.package.atlas_codec import AtlasDescription, decode_atlas, encode_atlas
 from engine.package.container import MANIFEST, DamagedError, pack, read_container, unpack
+from engine.package.ground_codec import GroundDescription, decode_ground, encode_ground, ground_meshes
 from engine.package.level import (
     VERTEX,
     Contents,
@@ -66,18 +67,20 @@ class _Description(msgspec.Struct):
     sky: Sky = msgspec.field(default_factory=Sky)
     light: LightDescription | None = None
     minimap: tuple[float, float, float, float] | None = None
+    ground: GroundDescription | None = None
 
 
 def encode_level(level: Level) -> bytes:
     scenery, world, graph = level.scenery, level.world, level.graph
-    shown = [mesh.triangles[: mesh.pass_starts[Pass.UNSEEN]] for mesh in scenery.meshes]
+    drawn = [*scenery.meshes, *ground_meshes(scenery.ground)]
+    shown = [mesh.triangles[: mesh.pass_starts[Pass.UNSEEN]] for mesh in drawn]
     meshes = np.zeros(len(shown), _MESH)
-    for entry, mesh in zip(meshes, scenery.meshes):
+    for entry, mesh in zip(meshes, drawn):
         entry["vertices"] = len(mesh.vertices)
         entry["triangles"][: Pass.UNSEEN] = np.diff(mesh.pass_starts)[: Pass.UNSEEN]
     tables = (
         [meshes],
-        [mesh.vertices for mesh in scenery.meshes],
+        [mesh.vertices for mesh in drawn],
         shown,
         *([table] for table in (world.convexes, world.planes, world.triangles, world.effects)),
         *([table] for table in (graph.floors.cells, graph.floors.corners, graph.links, graph.rims)),
@@ -85,7 +88,8 @@ def encode_level(level: Level) -> bytes:
     members = {name: b"".join(part.tobytes() for part in parts) for name, parts in zip(_TABLES, tables, strict=True)}
     atlas, pictures = encode_atlas(scenery.materials)
     light, light_members = encode_light(scenery.light)
-    members |= pictures | light_members | ({_MINIMAP: level.minimap.png} if level.minimap else {})
+    ground, ground_members = encode_ground(scenery.ground)
+    members |= pictures | light_members | ground_members | ({_MINIMAP: level.minimap.png} if level.minimap else {})
     description = _Description(
         level.name.encode(errors="replace").decode(),
         level.contents,
@@ -97,6 +101,7 @@ def encode_level(level: Level) -> bytes:
         scenery.sky,
         light,
         level.minimap and level.minimap.area,
+        ground,
     )
     members["level.json"] = msgspec.json.encode(description)
     hashes = _Hashes(level.geometry_hash, level.gameplay_fingerprint)
@@ -170,12 +175,15 @@ def decode_level(data: bytes) -> Level:
         about = msgspec.json.decode(members.get("level.json", b""), type=_Description)
     except ValueError as error:
         raise DamagedError(f"it is not a valid package: {error}") from error
+    meshes = _meshes(members, len(about.atlas.materials))
+    own = max(len(meshes) - about.ground.mesh_count, 0) if about.ground else len(meshes)
     scenery = Scenery(
-        _meshes(members, len(about.atlas.materials)),
+        meshes[:own],
         decode_atlas(about.atlas, members),
         about.sun,
         about.sky,
         decode_light(about.light, members),
+        decode_ground(about.ground, members, meshes[own:], len(about.atlas.materials)) if about.ground else None,
     )
     minimap = Minimap(members[_MINIMAP], about.minimap) if about.minimap and _MINIMAP in members else None
     return Level(

@@ -17,6 +17,7 @@ from engine.collision.world import World
 from engine.limits import EXTENT
 from engine.movement.profile import Profile
 from engine.navigation.graph import Graph
+from engine.package.ground import Ground
 from engine.package.light import BakedLight
 from engine.package.sky import Degrees, Share, Sky, Sun
 
@@ -130,6 +131,7 @@ class Scenery:
     sun: Sun
     sky: Sky = field(default_factory=Sky)
     light: BakedLight | None = None
+    ground: Ground | None = None
 
 
 class Marker(msgspec.Struct, frozen=True, omit_defaults=True):

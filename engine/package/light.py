@@ -53,11 +53,29 @@ class BakedLight:
     spacing: float
     exposure: float
     """What the sun must be scaled by, to match."""
+    ground: tuple[float, float, float, float] | None = None
+    """A scale and an offset from X, and then from Z, to the pixels that light the terrain."""
+
+    @property
+    def ground_frame(self) -> Array:
+        """The same, to coordinates that run from 0 to 1."""
+        return np.asarray(
+            np.add(self.ground or (0, 0, 0, 0), (0, 0.5, 0, 0.5)) / np.repeat(self.texels.shape[1::-1], 2)
+        )
+
+    def _without_probes(self, points: Array) -> Array:
+        if self.ground:
+            pixels = np.rint(points[:, ::2] * self.ground[::2] + self.ground[1::2])
+            x, y = pixels.clip(0, np.subtract(self.texels.shape[1::-1], 1)).astype(int).T
+            return np.asarray(self.texels[y, x])
+        if len(self.probes):
+            return np.asarray(self.probes["light"][:: len(self.probes) // 256 + 1].mean(axis=(0, 1)))
+        return encoded(np.full(points.shape, 0.3), np.ones(len(points)))
 
     def at(self, points: Array, normals: Array) -> Array:
-        """Texels from the probes round some points. With none near, a point gets the mean of them all."""
+        """Texels from the probes round some points. With none near, a point gets the terrain's, or their mean."""
         if not len(self.probes):
-            return encoded(np.full(points.shape, 0.3), np.ones(len(points)))
+            return self._without_probes(points)
         lattice = (points + normals * self.spacing / 4) / self.spacing - PROBE_PHASE
         codes = probe_codes(np.floor(lattice)[:, None] + CORNERS)
         found = np.searchsorted(self.probes["code"], codes).clip(0, len(self.probes) - 1)
@@ -71,5 +89,5 @@ class BakedLight:
             np.einsum("pc,ps,pcsk->pk", weights, facing, texels, optimize=True),
             weights.sum(axis=1, keepdims=True),
         )
-        usual = self.probes["light"][:: len(self.probes) // 256 + 1].mean(axis=(0, 1))
+        usual = self._without_probes(points)
         return np.asarray(np.where(totals > 0, sums / totals.clip(1e-9), usual) + 0.5, np.uint8)

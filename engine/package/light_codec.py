@@ -14,18 +14,23 @@ from engine.package.level import Layer
 from engine.package.light import LARGEST_SIDE, PROBE, BakedLight
 
 _LIGHTMAP, _PROBES = "light/lightmap.png", "light/probes.bin"
+_Number = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
 
 
 class LightDescription(msgspec.Struct):
     probe_spacing: Annotated[float, msgspec.Meta(ge=0.1, le=1e5)]
     exposure: Annotated[float, msgspec.Meta(ge=0, le=100)]
+    ground: tuple[_Number, _Number, _Number, _Number] | None = None
 
 
 def encode_light(light: BakedLight | None) -> tuple[LightDescription | None, dict[str, bytes]]:
     if light is None:
         return None, {}
     picture = Layer((light.texels.shape[1], light.texels.shape[0]), pixels=light.texels.tobytes()).png()
-    return LightDescription(light.spacing, light.exposure), {_LIGHTMAP: picture, _PROBES: light.probes.tobytes()}
+    return LightDescription(light.spacing, light.exposure, light.ground), {
+        _LIGHTMAP: picture,
+        _PROBES: light.probes.tobytes(),
+    }
 
 
 def decode_light(described: LightDescription | None, members: Mapping[str, bytes]) -> BakedLight | None:
@@ -38,4 +43,4 @@ def decode_light(described: LightDescription | None, members: Mapping[str, bytes
             texels, probes = np.array(image.convert("RGBA")), joined([members[_PROBES]], PROBE)
     except (KeyError, ValueError, OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise DamagedError("it is not a valid package: its light cannot be read") from error
-    return BakedLight(texels, probes, described.probe_spacing, described.exposure)
+    return BakedLight(texels, probes, described.probe_spacing, described.exposure, described.ground)

@@ -103,3 +103,9 @@ class Camera:
         centres, halves = boxes.mean(axis=1) - self.position, (boxes[:, 1] - boxes[:, 0]) / 2
         seen: Array = (centres @ sides[:, :3].T + halves @ np.abs(sides[:, :3].T) + sides[:, 3] >= 0).all(axis=1)
         return seen
+
+    def in_view(self, boxes: Array, size: Size) -> tuple[Array, Array]:
+        """The indices of the boxes that it sees, the nearest first, and how far off they are."""
+        seen = np.flatnonzero(self.sees(boxes, size))
+        gaps = np.linalg.norm(np.clip(self.position, boxes[seen, 0], boxes[seen, 1]) - self.position, axis=1)
+        return seen[order := np.argsort(gaps)], gaps[order]

@@ -33,6 +33,12 @@ class Frame:
     show_texels: bool = False
     seconds: float = 0.0
     """Water moves with them."""
+    contours: float = 0.0
+    """The height between the lines on the terrain; 0 for none."""
+    steepest: float = 0.0
+    """If it is not 0, the terrain is coloured by whether it is steeper than so many degrees."""
+    hurried: bool = False
+    """A terrain's shadows may lag behind it, so that a stroke keeps up with the mouse."""
 
     @property
     def view_size(self) -> Size:

@@ -96,7 +96,10 @@ class Gpu:
         memory = vk.vkGetPhysicalDeviceMemoryProperties(physical)
         self._memory_flags = [memory.memoryTypes[index].propertyFlags for index in range(memory.memoryTypeCount)]
         wanted = make.PhysicalDeviceFeatures(
-            multiDrawIndirect=True, samplerAnisotropy=self.anisotropy, wideLines=self.wide_lines
+            multiDrawIndirect=True,
+            drawIndirectFirstInstance=True,
+            samplerAnisotropy=self.anisotropy,
+            wideLines=self.wide_lines,
         )
         queue = make.DeviceQueueCreateInfo(queueFamilyIndex=family, pQueuePriorities=[1.0])
         modern = make.PhysicalDeviceVulkan13Features(dynamicRendering=True)

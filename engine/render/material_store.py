@@ -61,7 +61,8 @@ class MaterialStore:
             for own in materials
         ]
         self._gpu.free(self._table)
-        self._table = self._gpu.buffer_of(np.array(rows, "<f4"), vk.VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)
+        self.rows = np.array(rows, "<f4")
+        self._table = self._gpu.buffer_of(self.rows, vk.VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)
         assert self._colours.image and self._details.image
         self._pipelines.point(MATERIALS_BINDING, self._table)
         self._pipelines.point(FINE_ATLAS_BINDING, self._colours.image, self._fine)

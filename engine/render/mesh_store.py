@@ -20,8 +20,8 @@ _DRAW = np.dtype(
     ]
 )
 _TRIANGLE_BYTES = 12
-_DRAWS_PER_MESH = 2 * len(Pass) + 1
-"""Each pass on each side of a comparison, and the shadow map."""
+_DRAWS_PER_MESH = 2 * len(Pass) + 4
+"""Each pass on each side of a comparison, and two in each shadow map."""
 
 
 class MeshStore:
@@ -102,13 +102,14 @@ class MeshStore:
         filled: Array = chosen[self._pass_starts[chosen, drawn_in + 1] > self._pass_starts[chosen, drawn_in]]
         return filled
 
-    def draw(self, commands: Any, chosen: Array, drawn_in: Pass) -> None:
+    def draw(self, commands: Any, chosen: Array, drawn_in: Pass, instances: tuple[object, object] = (0, 1)) -> None:
+        """`instances` is the first of each mesh's, and how many."""
         assert self._draws is not None and self._vertices is not None and self._triangles is not None
         offset, self._draws_used = self._draws_used * _DRAW.itemsize, self._draws_used + len(chosen)
         draws = self._draws.bytes[offset : offset + len(chosen) * _DRAW.itemsize].view(_DRAW)
         first, end = 3 * self._pass_starts[chosen, drawn_in : drawn_in + 2].T
         draws["indices"], draws["first_index"], draws["first_vertex"] = end - first, first, self._first_vertices[chosen]
-        draws["instances"], draws["first_instance"] = 1, 0
+        draws["first_instance"], draws["instances"] = instances
         vk.vkCmdBindVertexBuffers(commands, 0, 1, [self._vertices.handle], [0])
         vk.vkCmdBindIndexBuffer(commands, self._triangles.handle, 0, vk.VK_INDEX_TYPE_UINT32)
         vk.vkCmdDrawIndexedIndirect(commands, self._draws.handle, offset, len(chosen), _DRAW.itemsize)

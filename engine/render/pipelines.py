@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import vulkan as vk
 
+from engine.package.ground import PLANT
 from engine.package.level import VERTEX, Pass
 from engine.render.gpu import Buffer, Gpu, Image, Structs
 from engine.render.sketch import SKETCH_VERTEX
@@ -16,11 +17,11 @@ SHADOW_FORMAT = vk.VK_FORMAT_D16_UNORM
 FINE_SAMPLES = vk.VK_SAMPLE_COUNT_4_BIT
 
 FRAME_BINDING, MATERIALS_BINDING, FINE_ATLAS_BINDING, DRAFT_ATLAS_BINDING, SHADOW_BINDING, DETAIL_BINDING = range(6)
-LIGHTMAP_BINDING = 6
+LIGHTMAP_BINDING, PAINT_BINDING = 6, 7
 _BINDINGS = (
     vk.VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
     vk.VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-    *[vk.VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER] * 5,
+    *[vk.VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER] * 6,
 )
 
 _POSITION = ("position", vk.VK_FORMAT_R32G32B32_SFLOAT)
@@ -32,9 +33,11 @@ _INPUTS: dict[str, tuple[np.dtype, list[tuple[str, int]]]] = {
     ),
     "shadow": (VERTEX, [_POSITION]),
     "cutout_shadow": (VERTEX, [_POSITION, _UV, _ROLE]),
+    "ground": (VERTEX, [_POSITION]),
     "sketch": (SKETCH_VERTEX, [_POSITION, ("colour", vk.VK_FORMAT_R8G8B8A8_UNORM)]),
     "sky": (VERTEX, []),
 }
+_MAY_BE_PLANTS = ("surface", "shadow", "cutout_shadow")
 
 
 class Style(NamedTuple):
@@ -52,6 +55,10 @@ class Style(NamedTuple):
     glow: bool = False
     baked: bool = False
     texels: bool = False
+    shadowed: bool = False
+    plants: bool = False
+    guides: bool = False
+    compared: bool = False
 
 
 class Pipelines:
@@ -108,7 +115,19 @@ class Pipelines:
     def _stages(self, style: Style, make: Structs) -> list[Any]:
         constants = vk.ffi.new(
             "uint32_t[]",
-            [style.draft, style.grid, int(style.drawn_in), style.detail, style.glow, style.baked, style.texels],
+            [
+                style.draft,
+                style.grid,
+                int(style.drawn_in),
+                style.detail,
+                style.glow,
+                style.baked,
+                style.texels,
+                style.shadowed,
+                style.plants,
+                style.guides,
+                style.compared,
+            ],
         )
         entries = [
             make.SpecializationMapEntry(constantID=index, offset=4 * index, size=4) for index in range(len(constants))
@@ -137,6 +156,16 @@ class Pipelines:
             for index, (name, kind) in enumerate(fields)
         ]
         buffers = [make.VertexInputBindingDescription(stride=vertex.itemsize)] if fields else None
+        if buffers and style.shader in _MAY_BE_PLANTS:
+            buffers.append(
+                make.VertexInputBindingDescription(
+                    binding=1, stride=PLANT.itemsize, inputRate=vk.VK_VERTEX_INPUT_RATE_INSTANCE
+                )
+            )
+            attributes += [
+                make.VertexInputAttributeDescription(location=5 + index, binding=1, format=kind, offset=16 * index)
+                for index, kind in enumerate((vk.VK_FORMAT_R32G32B32A32_SFLOAT, vk.VK_FORMAT_R32G32B32_SFLOAT))
+            ]
         blend = make.PipelineColorBlendAttachmentState(
             blendEnable=style.blended,
             srcColorBlendFactor=vk.VK_BLEND_FACTOR_SRC_ALPHA,

@@ -26,11 +26,19 @@ def confine(commands: Any, view: tuple[int, int, int, int], shown: tuple[int, in
 
 @contextmanager
 def drawing_to(
-    commands: Any, size: Size, depth: Image, colour: Image | None = None, resolved: Image | None = None
+    commands: Any,
+    area: tuple[int, int, int, int],
+    depth: Image,
+    colour: Image | None = None,
+    resolved: Image | None = None,
+    before: int = vk.VK_IMAGE_LAYOUT_UNDEFINED,
 ) -> Iterator[None]:
-    """Clears depth to the farthest. Colour is not cleared, since the sky fills what is left."""
+    """Clears depth to the farthest. Colour is not cleared, since the sky fills what is left.
+
+    Given the layout that it had `before`, the depth outside the area is kept.
+    """
     make = Structs()
-    transition(commands, depth, vk.VK_IMAGE_LAYOUT_UNDEFINED, DEPTH_LAYOUT)
+    transition(commands, depth, before, DEPTH_LAYOUT)
     for image in filter(None, (colour, resolved)):
         transition(commands, image, vk.VK_IMAGE_LAYOUT_UNDEFINED, COLOUR_LAYOUT)
     resolve = (
@@ -50,11 +58,12 @@ def drawing_to(
     depths = make.RenderingAttachmentInfo(
         imageView=depth.view, imageLayout=DEPTH_LAYOUT, loadOp=vk.VK_ATTACHMENT_LOAD_OP_CLEAR
     )
-    area = make.Rect2D(offset=[0, 0], extent=list(size))
+    rectangle = make.Rect2D(offset=list(area[:2]), extent=list(area[2:]))
     vk.vkCmdBeginRendering(
-        commands, make.RenderingInfo(renderArea=area, layerCount=1, pColorAttachments=colours, pDepthAttachment=depths)
+        commands,
+        make.RenderingInfo(renderArea=rectangle, layerCount=1, pColorAttachments=colours, pDepthAttachment=depths),
     )
-    confine(commands, (0, 0, *size), (0, 0, *size))
+    confine(commands, area, area)
     yield
     vk.vkCmdEndRendering(commands)
 
@@ -72,7 +81,9 @@ class Target:
 
     @contextmanager
     def drawing(self, commands: Any) -> Iterator[None]:
-        with drawing_to(commands, self.size, self._depth, self._samples or self._final, self._samples and self._final):
+        with drawing_to(
+            commands, (0, 0, *self.size), self._depth, self._samples or self._final, self._samples and self._final
+        ):
             yield
         make, source = Structs(), vk.VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL
         transition(commands, self._final, COLOUR_LAYOUT, source)

@@ -19,13 +19,18 @@ from library.documents.objects import (
     MapObject,
     Mesh,
     Patch,
+    Path,
     PinnedRoute,
     Point,
     Rings,
+    Scatter,
     Scroll,
     Site,
     Spawn,
+    Terrain,
+    Tile,
 )
+from library.documents.tiles import heights_in
 
 _MARKER_BOXES: tuple[tuple[type, Array], ...] = (
     (Spawn, np.array([(-0.4, 0, -0.4), (0.4, 1.8, 0.4)])),
@@ -47,6 +52,12 @@ def _asset_points(contents: AssetContents) -> Array:
     return np.concatenate([points_of(item) for item in contents.objects])
 
 
+@functools.lru_cache(maxsize=32_768)
+def _height_range(tile: Tile) -> tuple[float, float]:
+    heights = heights_in(tile.base) + heights_in(tile.sculpt)
+    return float(heights.min()), float(heights.max())
+
+
 def points_of(item: MapObject) -> Array:
     """The corners, control points or centres that give an object its form."""
     points: Array
@@ -65,13 +76,19 @@ def points_of(item: MapObject) -> Array:
             points = np.array(item.trail)
         case Point():
             points = np.array([item.position])
-        case Group():
+        case Path():
+            points = np.array(item.points)
+        case Terrain():
+            low, high = np.array([_height_range(tile) for tile in item.tiles]).T
+            width, depth = np.subtract(item.size, 1) * item.spacing
+            points = np.array([(0, low.min(), 0), (width, high.max(), depth)]) + item.position
+        case Group() | Scatter():
             points = np.zeros((0, 3))
     return points
 
 
 def box_of(item: MapObject) -> Array:
-    """Of anything but a group."""
+    """Of anything but a group or a scatter."""
     box: Array
     if isinstance(item, Point):
         box = next(box for kind, box in _MARKER_BOXES if isinstance(item, kind)) + item.position
@@ -86,7 +103,7 @@ def bounds_of(document: MapDocument, keys: Iterable[int]) -> Array | None:
     """Around some objects and all inside them; None if none of them has a place."""
     items = document.objects.some(document.with_descendants(keys)).values()
     brushes = [item.faces for item in items if isinstance(item, Brush)]
-    boxes = [box_of(item) for item in items if not isinstance(item, Brush | Group)]
+    boxes = [box_of(item) for item in items if not isinstance(item, Brush | Group | Scatter)]
     if brushes:
         boxes.append(solids_of(brushes).boxes.reshape(-1, 3))
     return box_around(np.concatenate(boxes)) if boxes else None

@@ -14,7 +14,7 @@ from engine.movement.profile import Profile
 from engine.package.level import Coordinate
 from engine.package.sky import Sky, Sun
 from library.documents.materials import Role
-from library.documents.objects import Group, Instance, Keys, MapObject, Mesh, roles_of
+from library.documents.objects import Group, Instance, Keys, MapObject, Mesh, Scatter, Terrain, roles_of
 from library.documents.table import ObjectTable, content_digest
 from library.documents.values import Value
 from library.storage.blobs import Blob
@@ -159,6 +159,9 @@ class MapDocument:
     def blobs(self) -> set[Blob]:
         found = {mesh.blob for _, mesh in self.of_kind(Mesh)}
         found.update(image for role in self.roles if role.material for image in role.material.images().values())
-        for contents in {instance.asset.contents for _, instance in self.of_kind(Instance)}:
+        tiles = (tile for _, terrain in self.of_kind(Terrain) for tile in terrain.tiles)
+        found.update(blob for tile in tiles for blob in (tile.base, tile.sculpt) if blob)
+        pins = [own.asset for _, scatter in self.of_kind(Scatter) for own in scatter.species]
+        for contents in {pin.contents for pin in pins + [instance.asset for _, instance in self.of_kind(Instance)]}:
             found |= {contents.text, *contents.blobs}
         return found

@@ -5,8 +5,10 @@ from typing import Annotated, Final, Literal, TypeVar
 
 import msgspec
 
+from engine.limits import EXTENT, HEIGHTS_SIDE
 from engine.movement.profile import Length, Profile, Rate
-from engine.package.level import Place, Radius, Team
+from engine.package.ground import MOST_COVERS
+from engine.package.level import Coordinate, Place, Radius, Team
 from engine.package.sky import Degrees, Share
 from library.documents.faces import Faces
 from library.documents.materials import Role
@@ -18,6 +20,11 @@ Keys = tuple[tuple[str, str], ...]
 ControlPoint = tuple[float, float, float, float, float]
 _Factor = Annotated[float, msgspec.Meta(ge=-1e4, le=1e4)]
 _Row = tuple[_Factor, _Factor, _Factor]
+_Slope = Annotated[float, msgspec.Meta(ge=0, le=90)]
+_Bank = Annotated[float, msgspec.Meta(ge=2, le=85)]
+_Width = Annotated[float, msgspec.Meta(ge=0.1, le=1000)]
+_Size = Annotated[float, msgspec.Meta(ge=0.05, le=20)]
+_Samples = Annotated[int, msgspec.Meta(ge=2, le=HEIGHTS_SIDE)]
 Matrix = tuple[_Row, _Row, _Row]
 
 UNTURNED: Matrix = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
@@ -162,6 +169,109 @@ class Rings(Item, frozen=True):
     speed: Rate = 40.0
 
 
+class Tile(Value, frozen=True):
+    """`library.documents.tiles` packs each layer, and leaves out one that is all zeros."""
+
+    base: Blob | None = None
+    sculpt: Blob | None = None
+    """Added to the base, and kept when that is imported again."""
+    paint: bytes = b""
+    holes: bytes = b""
+
+
+class Cover(Value, frozen=True):
+    """A role that the ground can have: where it is painted and, by rule, on some slopes and at some heights."""
+
+    role: str
+    by_rule: bool = False
+    least_slope: _Slope = 0.0
+    most_slope: _Slope = 90.0
+    lowest: Coordinate = -EXTENT
+    highest: Coordinate = EXTENT
+
+
+class Terrain(Item, frozen=True):
+    """A map has at most one. Its first cover is everywhere, and each of the others goes over those before it."""
+
+    size: tuple[_Samples, _Samples]
+    """Along X and Z."""
+    spacing: Annotated[float, msgspec.Meta(ge=0.125, le=256)]
+    position: Place
+    """Of the first sample, at a height of 0."""
+    covers: Annotated[tuple[Cover, ...], msgspec.Meta(min_length=1, max_length=MOST_COVERS)]
+    tiles: tuple[Tile, ...]
+    """Row by row."""
+
+
+class Species(Value, frozen=True):
+    asset: Pin
+    share: Annotated[float, msgspec.Meta(ge=0.001, le=1000)] = 1.0
+    smallest: _Size = 0.8
+    largest: _Size = 1.3
+    collision: Literal["trunk", "full", "none"] = "trunk"
+
+
+class Scatter(Item, frozen=True):
+    """Instances on the terrain, which are worked out and never stored."""
+
+    species: tuple[Species, ...]
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=1 << 31)] = 1
+    density: Annotated[float, msgspec.Meta(ge=0, le=2500)] = 120.0
+    """To the hectare."""
+    least_slope: _Slope = 0.0
+    most_slope: _Slope = 32.0
+    lowest: Coordinate = -EXTENT
+    highest: Coordinate = EXTENT
+    verge: Annotated[float, msgspec.Meta(ge=0, le=7.5)] = 2.5
+    """The clear ground beside each path."""
+    everywhere: bool = False
+    """Whether its mask starts full."""
+    mask: tuple[bytes, ...] = ()
+    """For each of the terrain's tiles."""
+
+
+class Path(Item, frozen=True):
+    points: Annotated[tuple[Place, ...], msgspec.Meta(min_length=2, max_length=2000)]
+
+
+class Road(Path, frozen=True):
+    width: _Width = 6.0
+    role: str = "road"
+    bank: _Bank = 30.0
+    """The slope of its cuttings and embankments, which end within `shoulder`."""
+    shoulder: _Width = 30.0
+
+
+class River(Path, frozen=True):
+    """Its points are on the water's surface."""
+
+    width: _Width = 14.0
+    role: str = "water"
+    bed: str = "river bed"
+    depth: _Width = 1.2
+    bank: _Bank = 28.0
+    shoulder: _Width = 40.0
+
+
+class Bridge(Path, frozen=True):
+    width: _Width = 6.0
+    role: str = "timber"
+    trim: str = "lacquer"
+    arch: Annotated[float, msgspec.Meta(ge=-100, le=100)] = 1.5
+
+
+class Wall(Path, frozen=True):
+    width: _Width = 0.9
+    role: str = "stone"
+    trim: str = "roof"
+    height: Annotated[float, msgspec.Meta(ge=0.75, le=500)] = 4.0
+
+
+AnyPath = Road | River | Bridge | Wall
+OfTheLand = Terrain | Scatter | AnyPath
+_ROLE_FIELDS = ("role", "bed", "trim")
+
+
 class PinnedRoute(Item, frozen=True):
     """A way from the start of `trail` to its end, which must stay open: with some moves in some time, or by `inputs`.
 
@@ -263,6 +373,7 @@ MapObject = (
     | Mesh
     | Instance
     | Rings
+    | OfTheLand
     | PinnedRoute
     | Spawn
     | Objective
@@ -285,14 +396,26 @@ def roles_of(item: MapObject) -> tuple[str, ...]:
         case Instance():
             swaps = dict(item.swaps)
             return tuple(swaps.get(role.name, role.name) for role in item.asset.contents.roles)
+        case Terrain():
+            return tuple(cover.role for cover in item.covers)
+        case Scatter():
+            return tuple(role.name for own in item.species for role in own.asset.contents.roles)
+        case Path():
+            return tuple(getattr(item, name) for name in _ROLE_FIELDS if hasattr(item, name))
     return ()
 
 
 def with_roles_renamed(item: AnyObject, names: Mapping[str, str]) -> AnyObject:
     old = roles_of(item)
     new = tuple(names.get(role, role) for role in old)
-    if new == old:
+    if new == old or isinstance(item, Scatter):
         return item
+    if isinstance(item, Terrain):
+        covers = tuple(msgspec.structs.replace(cover, role=role) for cover, role in zip(item.covers, new))
+        return msgspec.structs.replace(item, covers=covers)
+    if isinstance(item, Path):
+        fields = dict(zip((name for name in _ROLE_FIELDS if hasattr(item, name)), new))
+        return msgspec.structs.replace(item, **fields)  # type: ignore[return-value]
     if isinstance(item, Brush):
         return msgspec.structs.replace(item, faces=Faces(new, item.faces.packed))
     if isinstance(item, Instance):

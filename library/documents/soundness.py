@@ -1,5 +1,7 @@
 """What must hold of a document's objects, whether they were read from a file or made by an edit."""
 
+import functools
+import math
 from collections.abc import Mapping
 
 import msgspec
@@ -8,14 +10,32 @@ import numpy as np
 from engine import limits
 from engine.errors import StudioError
 from engine.geometry.brushes import FAULTS
+from engine.package.ground import MOST_COVERS
 from library.documents.bounds import box_of
 from library.documents.faces import face_table, solids_of
 from library.documents.meshes import mesh_data, require_in_range, require_sound
-from library.documents.objects import Brush, Group, Instance, MapObject, Mesh, Patch, PinnedRoute, Point, Rings
+from library.documents.objects import (
+    Brush,
+    Group,
+    Instance,
+    MapObject,
+    Mesh,
+    OfTheLand,
+    Patch,
+    Path,
+    PinnedRoute,
+    Point,
+    Rings,
+    Scatter,
+    Terrain,
+)
 from library.documents.recordings import decode_commands
+from library.documents.tiles import bytes_in, tiles_across
 
 _LARGEST_PATCH = 255
 _LEAST_SCALE = 1e-3
+_MOST_SOWN = 2 * limits.INSTANCES
+"""Counted before slopes, heights and paths have thinned them."""
 
 
 class UnsoundError(StudioError):
@@ -49,6 +69,19 @@ def _require_sound(item: MapObject) -> None:
             require_in_range(box_of(item))
         case Rings():
             require_in_range(np.array(item.centres))
+        case Path():
+            require_in_range(points := np.array(item.points))
+            if len(points) < 2 or np.abs(np.diff(points[:, ::2], axis=0)).max(axis=1).min() < 0.01:
+                raise StudioError("a path needs two points, and none may be directly above the one before it")
+        case Terrain():
+            if len(item.tiles) != math.prod(tiles_across(item.size)):
+                raise StudioError("the terrain's tiles do not match its size")
+            for tile in item.tiles:
+                bytes_in(tile.paint, MOST_COVERS), bytes_in(tile.holes)
+            require_in_range(box_of(item))
+        case Scatter():
+            for mask in item.mask:
+                bytes_in(mask)
         case PinnedRoute():
             if len(item.supports) != len(item.trail):
                 raise StudioError("a route needs one support for each place of its trail")
@@ -74,6 +107,25 @@ def require_sound_objects(objects: Mapping[int, MapObject]) -> None:
         raise UnsoundError(keys[np.searchsorted(solids.face_starts, face, "right") - 1], "a texture's scale is zero")
 
 
+def require_sound_land(land: Mapping[int, OfTheLand]) -> None:
+    terrains = [(key, item) for key, item in land.items() if isinstance(item, Terrain)]
+    if len(terrains) > 1:
+        raise UnsoundError(terrains[1][0], "a map has only one terrain")
+    count = 0.0
+    for key, scatter in land.items():
+        if isinstance(scatter, Scatter) and terrains:
+            size, spacing = terrains[0][1].size, terrains[0][1].spacing
+            masked = sum(map(_mask_area, scatter.mask))
+            count += (math.prod(size) - masked if scatter.everywhere else masked) * spacing**2 * scatter.density / 1e4
+            if count > _MOST_SOWN:
+                raise UnsoundError(key, f"about {count:,.0f} scattered instances is past the limit of {_MOST_SOWN:,}")
+
+
+@functools.lru_cache(16_384)
+def _mask_area(mask: bytes) -> float:
+    return float(bytes_in(mask).sum() / 255)
+
+
 def require_sound_groups(objects: Mapping[int, MapObject]) -> None:
     rooted = {0}
     for key, item in objects.items():
@@ -94,7 +146,9 @@ def as_stored(item: MapObject) -> MapObject:
     """With its numbers as floats, and within the ranges that its fields declare."""
     if isinstance(item, Brush) and item.effect is None:
         return item
-    large = {name: getattr(item, name) for name in ("faces", "blob", "asset") if hasattr(item, name)}
+    large = {
+        name: getattr(item, name) for name in ("faces", "blob", "asset", "tiles", "species") if hasattr(item, name)
+    }
     fields = msgspec.to_builtins(msgspec.structs.replace(item, name="", **dict.fromkeys(large)), enc_hook=_plain)
     try:
         return msgspec.structs.replace(msgspec.convert(fields | large, type(item)), name=item.name)

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from library.documents.faces import Faces
-from library.documents.objects import AssetContents, MapObject
+from library.documents.objects import AssetContents, MapObject, OfTheLand
 from library.storage.blobs import Blob
 
 _PAGES = 256
@@ -41,6 +41,10 @@ class _Page:
     @functools.cached_property
     def digest(self) -> bytes:
         return content_digest(*(part for entry in sorted(self.objects.items()) for part in entry))
+
+    @functools.cached_property
+    def of_the_land(self) -> list[tuple[int, OfTheLand]]:
+        return [(key, item) for key, item in self.objects.items() if isinstance(item, OfTheLand)]
 
 
 _EMPTY_PAGES = (_Page({}),) * _PAGES
@@ -80,6 +84,11 @@ class ObjectTable(Mapping[int, MapObject]):
     @property
     def _in_order(self) -> dict[int, MapObject]:
         return dict(sorted(self.in_any_order(), key=operator.itemgetter(0)))
+
+    @functools.cached_property
+    def of_the_land(self) -> dict[int, OfTheLand]:
+        """The terrain, its scatters and the paths, in order. Every edit asks, so each page remembers its own."""
+        return dict(sorted((entry for page in self._pages for entry in page.of_the_land), key=operator.itemgetter(0)))
 
     def some(self, keys: Iterable[int]) -> dict[int, MapObject]:
         """Those of the objects that exist."""

@@ -14,8 +14,8 @@ from engine.errors import StudioError, file_error
 from library.documents.faces import FACE_NUMBERS, Faces
 from library.documents.map import MapDocument, Settings
 from library.documents.materials import Role
-from library.documents.objects import AssetContents, Brush, Light, MapObject, Mesh, Patch, describe, roles_of
-from library.documents.soundness import UnsoundError, require_sound_groups, require_sound_objects
+from library.documents.objects import AssetContents, Brush, Light, MapObject, Mesh, OfTheLand, Patch, describe, roles_of
+from library.documents.soundness import UnsoundError, require_sound_groups, require_sound_land, require_sound_objects
 from library.documents.table import ObjectTable
 from library.storage.blobs import Blob
 
@@ -120,6 +120,7 @@ def decode_map(data: bytes, get_blob: Callable[[str], Blob], source: object) -> 
     try:
         require_sound_objects(objects)
         require_sound_groups(objects)
+        require_sound_land({key: item for key, item in objects.items() if isinstance(item, OfTheLand)})
     except StudioError as error:
         raise file_error(str(source), error, line_of[error.key] if isinstance(error, UnsoundError) else None) from error
     return document.with_roles(roles).updated(objects)

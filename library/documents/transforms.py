@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from engine.arrays import Array, Vec, as_vec, unit
+from engine.errors import StudioError
 from engine.navigation.inputs import MOVES
 from library.documents.faces import Faces
 from library.documents.meshes import mesh_blob, mesh_data
@@ -17,10 +18,12 @@ from library.documents.objects import (
     Launch,
     Mesh,
     Patch,
+    Path,
     PinnedRoute,
     Point,
     Rings,
     Teleport,
+    Terrain,
 )
 
 _replace = msgspec.structs.replace
@@ -102,6 +105,12 @@ class Transform:
                 return _replace(item, controls=controls.tolist())
             case Mesh():
                 return self._mesh(item)
+            case Path():
+                return _replace(item, points=tuple(map(as_vec, self.points(item.points))))
+            case Terrain():
+                if not np.array_equal(self.linear, np.eye(3)):
+                    raise StudioError("a terrain can be moved, and cannot be turned or stretched")
+                return _replace(item, position=as_vec(self.points(item.position)))
             case Rings():
                 return _replace(item, centres=self.points(item.centres).tolist())
             case PinnedRoute() if item.inputs and not np.array_equal(self.linear, np.eye(3)):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageFile, ImageOps
 
 from engine import limits
 from engine.errors import StudioError
@@ -18,7 +18,7 @@ Image.MAX_IMAGE_PIXELS = limits.IMAGE_SIDE**2
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[Image.Image]:
+def opened_image(data: bytes) -> Iterator[ImageFile.ImageFile]:
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             limits.require_at_most(max(image.size), limits.IMAGE_SIDE, "pixels on a side")
@@ -49,7 +49,7 @@ def _in_srgb(image: Image.Image) -> Image.Image:
 
 def decode_image(data: bytes, is_colour: bool = True) -> Image.Image:
     """Upright 8-bit RGBA. A colour profile is heeded, unless the image holds data such as normals."""
-    with _opened(data) as image:
+    with opened_image(data) as image:
         upright = ImageOps.exif_transpose(image)
         if upright.mode == "F":
             raise StudioError("it holds floating-point values: save it with 8 or 16 bits to a channel")
@@ -64,7 +64,7 @@ def decode_image(data: bytes, is_colour: bool = True) -> Image.Image:
 
 
 def image_size(data: bytes) -> tuple[int, int]:
-    with _opened(data) as image:
+    with opened_image(data) as image:
         return image.size
 
 

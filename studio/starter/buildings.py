@@ -85,8 +85,8 @@ def pavilion() -> Parts:
 
 def hall() -> Parts:
     yield block(19, 11, 0, 0.25, "stone")
-    yield block(18, 10, 0.25, 0.5, "timber")
-    yield trim(block(13.6, 5.6, 0.5, 0.52, "tatami"))
+    yield block(14, 6, 0.25, 0.5, "tatami")
+    yield from turns([block(18, 2, 0.25, 0.5, "timber", (0, 4)), block(2, 6, 0.25, 0.5, "timber", (8, 0))], 2)
     yield from _room((7.5, 3.5), 0.5, 4.6, ("wdddw", "pdp"))
     yield from roof((10, 6), 6, 4.3, 3.4)
     yield from (lamp((x, 3.4, 0), 90) for x in (-4, 4))
@@ -111,7 +111,7 @@ def storehouse() -> Parts:
     yield block(5.4, 4.4, 0, 0.5, "stone")
     yield block(5.1, 4.1, 0.5, 2.2, "tiled wall")
     yield block(5, 4, 2.2, 5, "plaster")
-    yield trim(block(1.5, 4.3, 0.5, 2.9, "bronze"))
+    yield trim(block(1.5, 4.3, 0.5, 2.9, "iron"))
     yield trim(block(5.1, 0.9, 3.5, 4.2, "dark timber"))
     yield from roof((3.6, 3.1), 3.1, 4.8, 1.7)
 

@@ -1,6 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "frame.glsl"
+#include "casting.glsl"
 #include "materials.glsl"
 
 layout(location = 0) in vec3 position;
@@ -11,5 +12,5 @@ layout(location = 0) out vec3 texel;
 
 void main() {
     texel = texel_of(materials[role_and_in_repeats.x], uv, role_and_in_repeats.y);
-    gl_Position = to_shadow * vec4(position, 1.0);
+    gl_Position = cast_from(position);
 }

@@ -1,6 +1,8 @@
 layout(constant_id = 0) const bool DRAFT = false;
 layout(constant_id = 1) const bool GRID = false;
 
+const int COVERS = 7;
+
 layout(set = 0, binding = 0) uniform Frame {
     mat4 projection;  // From offsets from the eye.
     mat4 to_shadow;
@@ -12,6 +14,11 @@ layout(set = 0, binding = 0) uniform Frame {
     vec4 zenith_and_night;
     vec4 horizon_and_time;
     vec4 sunlight_and_least;  // The last is the editor's work light.
+    vec4 nearer;  // From the wide shadow map to the fine one.
+    vec4 paint_frame;  // A scale and an offset from X, and then from Z, to the ground's paint.
+    vec4 ground_light;  // The same, to its part of the lightmap. It is zero if it has none.
+    vec4 guides;  // The contours' interval, the rises of the steepest and of a nearly steep slope, and how ragged paint is.
+    vec4 covers[4 * COVERS];  // Two rows of each one's material, and then the same for the other side of a comparison.
 };
 
 // Lifts the middle tones, and lets bright colours pale toward white without clipping.

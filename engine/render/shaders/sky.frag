@@ -1,22 +1,10 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "frame.glsl"
+#include "noise.glsl"
 
 layout(location = 0) in vec3 ray;
 layout(location = 0) out vec4 colour;
-
-float hashed(vec3 cell) {
-    cell = fract(cell * 0.1031);
-    cell += dot(cell, cell.zyx + 31.32);
-    return fract((cell.x + cell.y) * cell.z);
-}
-
-float noise(vec2 at) {
-    vec2 cell = floor(at), part = smoothstep(0.0, 1.0, at - cell);
-    vec3 corner = vec3(cell, 7.0);
-    return mix(mix(hashed(corner), hashed(corner + vec3(1, 0, 0)), part.x),
-               mix(hashed(corner + vec3(0, 1, 0)), hashed(corner + vec3(1, 1, 0)), part.x), part.y);
-}
 
 vec3 above(vec3 direction) {
     float near_sun = dot(direction, sun_and_texel.xyz), night = zenith_and_night.w, rise = direction.y;

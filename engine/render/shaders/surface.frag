@@ -2,36 +2,24 @@
 #extension GL_GOOGLE_include_directive : require
 #include "frame.glsl"
 #include "light.glsl"
+#include "shading.glsl"
 
 layout(constant_id = 2) const int PASS = 0;
+layout(constant_id = 8) const bool PLANTS = false;
 const int OPAQUE = 0, CUTOUT = 1, LIQUID = 2, UNSEEN = 3;
-
-layout(set = 0, binding = 2) uniform sampler2DArray fine_atlas;
-layout(set = 0, binding = 3) uniform sampler2DArray draft_atlas;
-layout(set = 0, binding = 4) uniform sampler2DShadow shadow_map;
-layout(set = 0, binding = 5) uniform sampler2DArray details;
-layout(set = 0, binding = 6) uniform sampler2D lightmap;
 
 layout(location = 0) in vec3 texel;
 layout(location = 1) in vec4 ambient;
 layout(location = 2) in vec3 direct;
-layout(location = 3) in vec3 in_light_map;
+layout(location = 3) in vec2 in_light_map;
 layout(location = 4) in vec3 place;
 layout(location = 5) flat in vec3 grid_weights;
 layout(location = 6) in vec3 smooth_facing;
 layout(location = 7) flat in vec4 tint_and_detail;
 layout(location = 8) flat in vec4 glow_and_layer;
+layout(location = 9) in vec3 in_shadow_map;
 
 layout(location = 0) out vec4 colour;
-
-float sunlit() {
-    if (DRAFT) return texture(shadow_map, in_light_map);
-    vec2 step = vec2(0.75, 0.25) / vec2(textureSize(shadow_map, 0));
-    return 0.25 * (texture(shadow_map, in_light_map + vec3(step.x, step.y, 0.0))
-                 + texture(shadow_map, in_light_map + vec3(-step.y, step.x, 0.0))
-                 + texture(shadow_map, in_light_map + vec3(-step.x, -step.y, 0.0))
-                 + texture(shadow_map, in_light_map + vec3(step.y, -step.x, 0.0)));
-}
 
 vec4 from_atlas(vec3 at) {
     return DRAFT ? texture(draft_atlas, at) : texture(fine_atlas, at);
@@ -48,13 +36,10 @@ vec3 bent(vec3 facing, vec2 lean) {
     return normalize(across * lean.x - down * lean.y + facing * sqrt(max(1.0 - dot(lean, lean), 0.02)));
 }
 
-// The light that arrives besides the sun's, and how much of the sun is seen.
 vec4 arriving() {
     if (PASS == UNSEEN) return vec4(0.7, 0.7, 0.7, 0.0);
-    if (!BAKED) return vec4(ambient.rgb, sunlit());
-    vec4 baked = texture(lightmap, in_light_map.xy) + ambient;
-    vec3 light = baked.rgb * baked.rgb * BRIGHTEST;
-    return vec4(light + max(sunlight_and_least.w - light.g, 0.0) * (1.0 + 0.3 * direct.g), baked.a);
+    vec4 around = BAKED && !PLANTS ? decoded(texture(lightmap, in_light_map) + ambient) : ambient;
+    return SHADOWED ? vec4(around.rgb, sun_seen(in_shadow_map, around.a)) : around;
 }
 
 vec3 to_eye() {
@@ -92,25 +77,13 @@ void main() {
     vec4 surface = from_atlas(PASS == LIQUID ? texel + vec3(0.02, 0.013, 0.0) * horizon_and_time.w : texel);
     vec4 around = arriving();
     vec3 albedo = surface.rgb * tint_and_detail.rgb;
-    if (BAKED) albedo *= right.w / (1.0 + (right.w - 1.0) * max(albedo.r, max(albedo.g, albedo.b)));
-    if (TEXELS) {
-        ivec2 square = ivec2(in_light_map.xy * vec2(textureSize(lightmap, 0)));
-        albedo = ambient != vec4(0.0) ? vec3(0.5, 0.15, 0.6) : vec3((square.x ^ square.y) % 2 == 0 ? 0.25 : 0.6);
-    }
+    if (BAKED) albedo = brightened(albedo);
+    if (TEXELS) albedo = ambient != vec4(0.0) ? vec3(0.5, 0.15, 0.6) : checked(in_light_map);
     vec3 light = DETAIL && !TEXELS ? detailed(albedo, around) : albedo * (around.rgb + direct * around.a);
     vec4 mirror = PASS == LIQUID ? mirrored(around) : vec4(0.0);
     if (PASS == LIQUID) light = mix(light, mirror.rgb, mirror.a);
     if (GLOW) light += glow_and_layer.rgb * from_atlas(vec3(texel.xy, glow_and_layer.w)).rgb;
-    float haze = forward_and_fog.w / gl_FragCoord.w;
-    haze /= 1.0 + haze;
-    // The air nearby is lit no better than what is seen through it, so a dark room does not glow.
-    vec3 fog = min(horizon_and_time.rgb, around.rgb * 0.8 + horizon_and_time.rgb * (haze * 2.0 + around.a * 0.5));
-    vec3 shown = encoded(toned(mix(light, fog, haze)));
-    if (GRID) {
-        vec3 pixel_size = fwidth(place) + 1e-7;
-        float line = grid_lines(place, pixel_size, grid_weights, eye_and_grid.w);
-        shown = mix(shown, vec3(shown.g > 0.55 ? 0.1 : 0.95), 0.13 * line);
-    }
+    vec3 shown = finished(light, around, place, grid_weights);
     if (PASS == CUTOUT && surface.a < 0.5) discard;
     colour = vec4(shown, PASS == LIQUID ? (0.7 + 0.3 * mirror.a) * surface.a : PASS == UNSEEN ? 0.3 : 1.0);
 }

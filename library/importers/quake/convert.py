@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Array, joined, starts_of
 from engine.collision.bevels import bevel_brushes
 from engine.collision.effects import EFFECT, SOLID
-from engine.collision.world import World, build_world
+from engine.collision.world import CONVEX, World, world_of
 from engine.errors import StudioError
 from engine.geometry.brushes import FAULTS, OPEN, polyhedra_of
 from engine.geometry.patches import tessellate
@@ -45,7 +45,14 @@ def _collision_of(objects: list[MapObject]) -> World:
     planes, starts = bevel_brushes(solids)
     meshes = (tessellate(np.array(item.controls)) for item in objects if isinstance(item, Patch) and item.solid)
     triangles = joined((positions[faces].astype("f4").tobytes() for positions, _, _, faces in meshes), "f4", 3, 3)
-    return build_world(solids.boxes, starts, planes, np.full(len(solids.boxes), SOLID), np.zeros(0, EFFECT), triangles)
+    convexes = np.zeros(len(solids.boxes), CONVEX)
+    convexes["box"], convexes["first"], convexes["end"], convexes["effect"] = (
+        solids.boxes,
+        starts[:-1],
+        starts[1:],
+        SOLID,
+    )
+    return world_of(convexes, planes, triangles, np.zeros(0, EFFECT))
 
 
 class _Conversion:

@@ -24,6 +24,7 @@ from library.documents.objects import (
     Launch,
     Light,
     Mesh,
+    OfTheLand,
     Patch,
     PinnedRoute,
     Point,
@@ -316,10 +317,10 @@ def encode_quake_map(document: MapDocument) -> tuple[bytes, list[str]]:
             else set(ours)
         )
         text = _Writer(document, stale).text() if stale else text
-    left_out = [item for item in document.objects.values() if isinstance(item, Mesh | Rings | PinnedRoute)]
-    warnings = [f"a .map cannot hold models, rings or routes, so this was left out: {describe(left_out)}"] * bool(
-        left_out
-    )
+    left_out = [item for item in document.objects.values() if isinstance(item, Mesh | Rings | PinnedRoute | OfTheLand)]
+    warnings = [
+        f"a .map cannot hold models, terrain, rings or routes, so this was left out: {describe(left_out)}"
+    ] * bool(left_out)
     return text, warnings + [
         f"the broken brush from line {entry.line} was left out" for entry in document.settings.skipped
     ]

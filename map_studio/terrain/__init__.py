@@ -1,0 +1,1 @@
+"""Edits of the terrain, its paths and its scatters."""
