@@ -9,7 +9,7 @@ import queue
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from compiler import jobs
 from compiler.atlas import Wardrobe
@@ -55,17 +55,18 @@ class Background:
         self.preview: Preview | None = None
         self.answers: dict[str, Answer] = {}
         """By the name that the question was asked under. After an edit they stay until they are renewed."""
-        self._found: list[list[Problem]] = [[], []]
+        self._found: list[list[Problem]] = [[]] * jobs.STAGES
         self._questions: dict[str, Question] = {}
         self._answered: dict[Question, int] = {}
         self.activity: jobs.Working | None = None
         self._previewed = self._analysed = self._requested = -1
-        self._restarts, self._closed, self._can_draw, self.can_move = 0, False, False, False
+        self._restarts, self._closed, self.can_draw, self.can_move = 0, False, False, False
         self.bake: Bake | None = None
         self._shown_bake: Bake | None = None
         self._light, self._finally_lit = next(self._tickets) * shows_light, -1
         self._loading: tuple[jobs.Load, Callable[[LoadedMap | str], None]] | None = None
         self._package_takers: list[Callable[[bytes | None], None]] = []
+        self._package: Literal["", "quick", "final"] = ""
         self._documents: queue.SimpleQueue[tuple[int, MapDocument, Bake | None] | None] = queue.SimpleQueue()
         self._previewer = threading.Thread(target=self._keep_previewing, name="preview", daemon=True)
         self._start_worker()
@@ -126,9 +127,10 @@ class Background:
     def cancel_load(self) -> None:
         self._loading = None
 
-    def package(self, take: Callable[[bytes | None], None]) -> None:
+    def package(self, take: Callable[[bytes | None], None], final: bool = False) -> None:
         """Gives `take` the package of whatever revision is current when one is finished, or None on failure."""
         self._package_takers.append(take)
+        self._package = "final" if final else self._package or "quick"
         self._send_update()
 
     def ask(self, name: str, question: Question | None) -> None:
@@ -144,7 +146,7 @@ class Background:
 
     def forget_results(self) -> None:
         """For when another map is opened, of which they would say nothing."""
-        self.preview, self._found, self.answers = None, [[], []], {}
+        self.preview, self._found, self.answers = None, [[]] * jobs.STAGES, {}
         self.show_light(self.shows_light)
         self._notify()
 
@@ -152,7 +154,7 @@ class Background:
         self._closed = True
         self._documents.put(None)
         self._worker.join()
-        if self._can_draw:
+        if self.can_draw:
             self._previewer.join()
 
     def _start_worker(self) -> None:
@@ -179,7 +181,7 @@ class Background:
         places = {role: place for place, role in enumerate(mirrored.roles)}
         roles = tuple(places.get(role, role) for role in document.roles)
         changes, folder = document.objects.changes_since(mirrored.objects), stage_cache_folder(self._map.source)
-        wanted = frozenset(self._questions.values()), bool(self._package_takers), self._light
+        wanted = frozenset(self._questions.values()), self._package, self._light
         self._worker.send(jobs.Update(self._map.revision, document.settings, roles, changes, folder, *wanted))
 
     def _keep_previewing(self) -> None:
@@ -214,8 +216,8 @@ class Background:
             case _Previewed() if current and message.bake is self.bake:
                 self.preview, self._previewed, self._shown_bake = message.preview, message.revision, message.bake
             case jobs.Analysed() if current:
-                self._found[message.is_thorough] = message.problems
-                if message.is_thorough:
+                self._found[message.stage] = message.problems
+                if message.stage == jobs.STAGES - 1:
                     self._analysed, self.activity, self._restarts = message.revision, None, 0
             case jobs.Answered() if current and message.question in self._questions.values():
                 self.answers |= {
@@ -231,15 +233,15 @@ class Background:
         self._notify()
 
     def _use_kernels(self, has_all: bool) -> None:
-        if not self._can_draw:
-            self._can_draw = True
+        if not self.can_draw:
+            self.can_draw = True
             self._previewer.start()
         if has_all:
             self.can_move, self.activity = True, None
             self._request_preview()
 
     def _hand_over(self, package: bytes | None) -> None:
-        takers, self._package_takers = self._package_takers, []
+        takers, self._package_takers, self._package = self._package_takers, [], ""
         for take in takers:
             take(package)
 
@@ -260,5 +262,5 @@ class Background:
         self._send_update()
 
     def _notify(self) -> None:
-        for listener in self.listeners:
+        for listener in tuple(self.listeners):
             listener()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from compiler.checks.problem import Problem
 from compiler.light.bakes import Bake
@@ -11,6 +12,8 @@ from library.documents.map import Settings
 from library.documents.materials import Role
 from library.documents.objects import MapObject
 from library.project.map_files import LoadedMap
+
+STAGES = 3
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,8 @@ class Update:
     changes: Mapping[int, MapObject | None]
     cache_folder: Path
     questions: frozenset[Question]
-    package: bool
+    package: Literal["", "quick", "final"]
+    """A quick one has whatever light the map has now."""
     light: int
     """0 if none is wanted. Another number than the last means that earlier light says nothing of this map."""
 
@@ -59,10 +63,10 @@ class Loaded:
 
 @dataclass(frozen=True)
 class Analysed:
-    """The quick checks come first, and then the thorough ones."""
+    """The checks come in stages, the quickest first."""
 
     revision: int
-    is_thorough: bool
+    stage: int
     problems: list[Problem]
 
 

@@ -80,7 +80,12 @@ def labelled(picture: Image.Image, level: Level, camera: Camera) -> Image.Image:
 
     for marker in level.markers:
         (x, y), colour, dot = camera.pixel_of(marker.position, picture.size), site_colour(marker.team), letter / 3.5
-        pen.ellipse((x - dot, y - dot, x + dot, y + dot), colour, _PLATE, 2)
+        pen.ellipse(
+            (x - dot, y - dot, x + dot, y + dot),
+            _INK if marker.kind == "spawn" and not marker.team else colour,
+            _PLATE,
+            2,
+        )
         if marker.kind != "spawn":
             kind = _TITLES.get(marker.kind, marker.kind)
             name = marker.name if len(marker.name) > 2 else f"{marker.team} {kind} {marker.name}".strip()

@@ -6,7 +6,7 @@ import numpy as np
 
 from compiler.pipeline import Preview
 from engine.arrays import Vec, as_vec, triangle_normals, unit
-from engine.package.surfaces import Hit, first_on_ground, first_surface
+from engine.package.surfaces import first_surface
 
 Ray = tuple[Vec, Vec]
 
@@ -23,20 +23,10 @@ def point_along(ray: Ray, distance: float) -> Vec:
     return as_vec(ray[0] + np.multiply(ray[1], distance))
 
 
-def _pick_of(preview: Preview, ray: Ray, hit: Hit | None) -> Pick | None:
-    if hit is None:
+def pick_surface(preview: Preview, ray: Ray, unseen: bool = False) -> Pick | None:
+    if (hit := first_surface(preview.scenery, ray, unseen=unseen)) is None:
         return None
     land, role = preview.layout.landscape.land, preview.layout.document.roles[hit.role].name
     key = land.key if land and hit.mesh < 0 else int(preview.owners[hit.mesh][hit.triangle])
-    return Pick(
-        key, hit.distance, point_along(ray, hit.distance), as_vec(unit(triangle_normals(hit.corners[None]))[0]), role
-    )
-
-
-def pick_surface(preview: Preview, ray: Ray, unseen: bool = False) -> Pick | None:
-    return _pick_of(preview, ray, first_surface(preview.scenery, ray, unseen=unseen))
-
-
-def pick_ground(preview: Preview, ray: Ray) -> Pick | None:
-    """Through whatever stands on it."""
-    return _pick_of(preview, ray, first_on_ground(preview.scenery.ground, ray))
+    normal = as_vec(unit(triangle_normals(hit.corners[None]))[0])
+    return Pick(key, hit.distance, point_along(ray, hit.distance), normal, role)

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, and how many of its jobs are done and in all. It may raise, to cancel."""
 _FEW_CHUNKS = 6
+_LARGE_GRAPH_BYTES, _MOST_LOCAL = 20_000_000, 24
 Job = tuple[bytes, Callable[[], Sequence[bytes]]]
 
 
@@ -94,6 +95,7 @@ class Compiler:
         self.seconds: dict[str, float] = {}
         """The time spent in each stage since this was last cleared."""
         self._layout: Layout | None = None
+        self._latest: dict[str, dict[bytes, Sequence[bytes]]] = {}
         self._drawn: dict[Square, _Drawn] = {}
         self._wardrobe = wardrobe or Wardrobe(self.cache, self.threads)
         self._dressing: tuple[object, tuple[Material, ...]] = None, ()
@@ -101,6 +103,7 @@ class Compiler:
         self._chunked: tuple[object, object, dict[Square, WalkChunk]] = None, None, {}
         self._graph: tuple[list[WalkChunk], World, Graph] | None = None
         self._prover: Prover | None = None
+        self._local: dict[tuple[WalkChunk, ...], Graph] = {}
         self._baked: tuple[bytes, Bake | None] = b"", None
         self._lit: tuple[Bake | None, dict[SurfaceMesh, SurfaceMesh]] = None, {}
 
@@ -112,7 +115,8 @@ class Compiler:
 
     def run(self, stage: str, jobs: list[Job]) -> list[Sequence[bytes]]:
         """The results of some jobs, each built only if its key is not in the cache."""
-        results = {key: value for key, _ in jobs if (value := self.cache.recall(key)) is not None}
+        latest = self._latest.get(stage, {})
+        results = {key: value for key, _ in jobs if (value := latest.get(key) or self.cache.recall(key)) is not None}
         missing = {key: build for key, build in jobs if key not in results}
         pool = ThreadPoolExecutor(self.threads)
         try:
@@ -124,6 +128,7 @@ class Compiler:
                 self.progress(stage, done, len(missing))
         finally:
             pool.shutdown(cancel_futures=True)
+        self._latest[stage] = results  # A large map's are more than the cache holds.
         return [results[key] for key, _ in jobs]
 
     def layout(self, document: MapDocument) -> Layout:
@@ -273,6 +278,20 @@ class Compiler:
         if self._prover is None or self._prover.graph is not graph:
             self._prover = Prover(graph, self.trials(document))
         return self._prover
+
+    def prover_within(self, document: MapDocument, box: Array) -> "Prover | None":
+        """For the chunks that touch a box, and no others. None if the map is small, or the box is much of it."""
+        from compiler.navigation.proving import Prover
+
+        chunks = self.walk_chunks(document)
+        columns = np.array([square.column for square in chunks]).reshape(-1, 2, 3)
+        sizes, near = np.array([len(chunk.links) for chunk in chunks.values()]), boxes_touching(columns, box)
+        if sizes.sum() < _LARGE_GRAPH_BYTES or sizes[near].sum() > sizes.sum() / 8:
+            return None
+        every, trials = list(chunks.values()), self.trials(document)
+        if (own := tuple(every[index] for index in near)) not in self._local:
+            self._local = dict(list(self._local.items())[-_MOST_LOCAL:]) | {own: join_walk_chunks(list(own), trials)}
+        return Prover(self._local[own], trials)
 
     def _walked_to(self, document: MapDocument) -> Array:
         """The cells that players walk to from the spawns."""

@@ -16,6 +16,7 @@ from filelock import FileLock
 
 from compiler.navigation.trials import Trials, trials_of
 from compiler.pipeline import Compiler, Progress
+from engine.arrays import starts_of
 from engine.audio.mixing import compiled_callback
 from engine.collision.outlines import convex_polygons
 from engine.collision.probes import probe
@@ -28,11 +29,14 @@ from engine.navigation.following import follow
 from engine.navigation.inputs import CREEP
 from engine.navigation.routes import Router
 from engine.processes import Child, Parent
+from engine.render.camera import Camera
+from engine.render.plants import Forest, choose_plants
 from engine.sources import source_digest
 from library.documents.faces import box_faces
 from library.documents.map import MapDocument
 from library.documents.materials import Material, Role
-from library.documents.objects import Brush, Light
+from library.documents.objects import Brush, Cover, Light, Road, Terrain, Tile
+from library.terrain.relief import eroded
 
 STAGE = "Compiling kernels (first run only)"
 _KEEP_SECONDS = 60 * 24 * 3600
@@ -50,6 +54,14 @@ def _sample() -> MapDocument:
 def load_drawing_kernels() -> None:
     mesh = Compiler(threads=1).preview(_sample()).scenery.meshes[0]
     nearest_triangle(mesh.vertices, mesh.triangles, _HERE, _HERE)
+
+
+def _load_terrain_kernels() -> None:
+    terrain = Terrain((9, 9), 1.0, _HERE, (Cover("plain"),), (Tile(),))
+    Compiler(threads=1).layout(MapDocument().added([terrain, Road((_HERE, (4.0, 0.0, 4.0)))])[0])
+    eroded(np.zeros((4, 4)), 1.0, 1.0, 0)
+    forest = Forest(np.zeros((1, 8), np.float32), np.zeros(1, np.uint32), starts_of([1]), np.ones((1, 2)))
+    choose_plants(forest, np.zeros(1, np.int64), Camera(), (1, 1), _HERE, forest.plants.copy())
 
 
 def _load_graph_kernels() -> None:
@@ -91,11 +103,12 @@ _Steps = tuple[Callable[[], object], ...]
 _STEPS: _Steps = (
     lambda: Compiler(threads=1).layout(_sample()).tree,
     load_drawing_kernels,
+    _load_terrain_kernels,
     _load_graph_kernels,
     _load_rest,
     load_light_kernels,
 )
-DRAWING_STEPS = 2
+DRAWING_STEPS = 3
 _MOVING_STEPS: _Steps = (load_kernels, _load_trial_kernels, _load_follower, compiled_callback)
 """These share the movement step, and little else, so a second process compiles them meanwhile."""
 _STEP_COUNT = len(_STEPS) + 1 + len(_MOVING_STEPS)

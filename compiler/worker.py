@@ -138,14 +138,16 @@ class Worker:
             if self._light.bake is None:
                 self._relight(job)
             if job.package:
-                level = self._compiler.level(self._document, self._light.bake)
+                bake = self._compiler.bake(self._document) if job.package == "final" else self._light.bake
+                level = self._compiler.level(self._document, bake)
                 self._parent.send(jobs.Packaged(job.revision, encode_level(level)))
             self._answer(job, Journey)
             self._answer(job, Overlay)
             if job.revision != self._checked:
                 for stage, problems in enumerate(check_in_stages(self._compiler, self._document)):
-                    self._parent.send(jobs.Analysed(job.revision, stage > 0, problems))
-                    self._relight(job)
+                    self._parent.send(jobs.Analysed(job.revision, stage, problems))
+                    if stage:
+                        self._relight(job)
                 self._checked = job.revision
             self._relight(job)
             self._answer(job, Fairness)

@@ -8,19 +8,35 @@ import numpy as np
 from engine.arrays import Array, fan_triangles, outline_pairs
 from engine.errors import StudioError
 from engine.geometry.patches import tessellate
+from engine.render.camera import Camera
 from engine.render.figures import EFFECT_COLOURS
-from engine.render.sketch import Sketch, box_edges, coloured, polyline, together, triangle_edges
+from engine.render.sketch import Sketch, box_edges, circle, coloured, polyline, together, triangle_edges
 from library.documents.bounds import box_around, box_of
 from library.documents.faces import solids_of
 from library.documents.map import MapDocument
-from library.documents.objects import Brush, Group, Launch, MapObject, Patch, PinnedRoute, Teleport
+from library.documents.objects import (
+    AnyPath,
+    Bookmark,
+    Brush,
+    Group,
+    Launch,
+    Light,
+    MapObject,
+    Patch,
+    PinnedRoute,
+    Scatter,
+    Teleport,
+    Wall,
+)
 from library.documents.solids import edges_of, polygons_of
+from library.terrain.curves import curve_through, rights_of
 from map_studio.brush_edits import Keep, brushes_in, clip
 from map_studio.marks import HANDLE
 from map_studio.surfaces import Face
 
 _KEPT = (90, 235, 120, 255)
 _EDGE, _TINT = (255, 170, 40, 255), (255, 140, 30, 48)
+_BEAM_LENGTH = 5.0
 MOST_IN_FULL = 2000
 """Past this many brushes, each is outlined by its box alone."""
 
@@ -41,6 +57,15 @@ def _way_to_target(brush: Brush, box: Array, gravity: float) -> Array:
     return together([])
 
 
+def _beam_of(spot: Light) -> Array:
+    half, axes = np.radians(spot.cone / 2), Camera(yaw=spot.yaw, pitch=spot.pitch).axes
+    rim = (
+        circle((0, 0, np.cos(half)), np.sin(half), axis=2, sides=24) @ axes * (spot.reach or _BEAM_LENGTH)
+        + spot.position
+    )
+    return np.concatenate([polyline(rim), [(spot.position, point) for point in rim[:-1:6]]])
+
+
 def _patch_triangles(patch: Patch) -> Array:
     positions, _, _, triangles = tessellate(np.array(patch.controls, float))
     return np.asarray(positions[triangles])
@@ -50,6 +75,13 @@ def edges_around(item: MapObject) -> Array:
     """Of anything but a group."""
     if isinstance(item, PinnedRoute):
         return polyline(np.array(item.trail))
+    if isinstance(item, AnyPath):
+        curve = np.array(item.points) if isinstance(item, Wall) else curve_through(item.points, 4.0)
+        return np.concatenate(
+            [polyline(curve + rights_of(curve) * side * item.width + (0, 0.15, 0)) for side in (-0.5, 0.5)]
+        )
+    if isinstance(item, Scatter):
+        return np.zeros((0, 2, 3))
     return edges_of(solids_of([item.faces])) if isinstance(item, Brush) else box_edges(box_of(item))
 
 
@@ -61,16 +93,22 @@ def selection_outline(document: MapDocument, keys: Iterable[int], compiled: Arra
     """`compiled` is the summary of the document's parts, if at hand, and spares a large selection its solids."""
     items = document.objects.some(document.with_descendants(keys))
     brushes = {key: item for key, item in items.items() if type(item) is Brush}
-    others = [item for item in items.values() if not isinstance(item, (Brush, Group))]
+    others = [item for item in items.values() if not isinstance(item, (Brush, Group, Scatter))]
     boxes = np.array([box_of(item) for item in others]).reshape(-1, 2, 3)
     patches = [_patch_triangles(item) for item in others if isinstance(item, Patch)]
     edges = [
         coloured(
-            box_edges(boxes[np.array([not isinstance(item, Patch | PinnedRoute) for item in others], bool)]), _EDGE
+            box_edges(
+                boxes[
+                    np.array([not isinstance(item, Patch | PinnedRoute | AnyPath | Bookmark) for item in others], bool)
+                ]
+            ),
+            _EDGE,
         )
     ]
     edges += [coloured(triangle_edges(triangles), _EDGE) for triangles in patches]
-    edges += [coloured(edges_around(item), _EDGE) for item in others if isinstance(item, PinnedRoute)]
+    edges += [coloured(edges_around(item), _EDGE) for item in others if isinstance(item, PinnedRoute | AnyPath)]
+    edges += [coloured(_beam_of(item), HANDLE) for item in others if isinstance(item, Light) and item.cone]
     faces = [coloured(triangles, _TINT) for triangles in patches]
     if len(brushes) > MOST_IN_FULL:
         own = (

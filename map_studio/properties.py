@@ -1,7 +1,6 @@
 """What the inspector shows for a selection: each property's value, and the edit that sets it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,11 +12,25 @@ from engine.errors import StudioError
 from engine.navigation.inputs import MOVES
 from library.documents.bounds import bounds_of
 from library.documents.map import MapDocument
-from library.documents.objects import Dependency, Instance, MapObject, PinnedRoute, Point, Settlement, roles_of
+from library.documents.objects import (
+    AnyPath,
+    Dependency,
+    Instance,
+    MapObject,
+    OfTheLand,
+    PinnedRoute,
+    Point,
+    Scatter,
+    Settlement,
+    Terrain,
+    roles_of,
+)
 from library.documents.transforms import rotation
 from library.documents.values import with_field
 from map_studio import arranging, edits, gameplay, surfaces, symmetry
+from map_studio.fields import Property, role_property, shared
 from map_studio.surfaces import Face
+from map_studio.terrain.properties import of_paths, of_scatter, of_terrain
 
 _PLAIN_FIELDS = {
     "name": "Name",
@@ -50,24 +63,6 @@ _SKY_FIELDS = {
 }
 
 
-@dataclass(frozen=True)
-class Property:
-    label: str
-    value: str | bool | float | tuple[float, ...]
-    apply: Callable[[Any], MapDocument]
-    choices: tuple[str, ...] = ()
-    open_ended: bool = False
-    """A value that is not among the choices may be typed."""
-    mixed: bool = False
-    """The selected objects differ, and the value is only the first one's."""
-    is_colour: bool = False
-
-
-def _shared(label: str, values: Sequence[Any], apply: Callable[[Any], MapDocument], **more: Any) -> Property:
-    value = values[0] if isinstance(values[0], str | bool | tuple) else float(values[0])
-    return Property(label, value, apply, mixed=len(set(values)) > 1, **more)
-
-
 def _of_map(document: MapDocument) -> Iterator[Property]:
     sun, mirror = document.settings.sun, document.settings.symmetry
     yield Property("Title", document.settings.title, lambda title: document.with_settings(title=title))
@@ -93,26 +88,21 @@ def _with_movement(document: MapDocument, name: str, value: float) -> MapDocumen
     return document.with_settings(profile=with_field(document.settings.profile, name, value))
 
 
-def _role(document: MapDocument, roles: set[str], apply: Callable[[str], MapDocument]) -> Property:
-    names = tuple(sorted((role.name for role in document.roles), key=str.lower))
-    return _shared("Role", sorted(roles), apply, choices=names, open_ended=True)
-
-
 def face_properties(document: MapDocument, faces: Sequence[Face]) -> Iterator[Property]:
     def set_half(name: str, index: int, value: float) -> MapDocument:
         pair: Any = (None, value) if index else (value, None)
         return surfaces.set_projection(document, faces, **{name: pair})
 
     rows = [surfaces.projection_of(document, face) for face in faces]
-    yield _role(
+    yield role_property(
         document, {surfaces.role_of(document, face) for face in faces}, partial(surfaces.paint, document, faces)
     )
     for name in ("offset", "scale"):
         for index, way in enumerate(("across", "down")):
             values = [round(row[name][index], 6) for row in rows]
-            yield _shared(f"{name.capitalize()} {way}", values, partial(set_half, name, index))
+            yield shared(f"{name.capitalize()} {way}", values, partial(set_half, name, index))
     turns = [round(row["rotation"], 6) for row in rows]
-    yield _shared("Turn", turns, lambda turn: surfaces.set_projection(document, faces, turn=turn))
+    yield shared("Turn", turns, lambda turn: surfaces.set_projection(document, faces, turn=turn))
 
 
 def _link(document: MapDocument, keys: list[int], items: list[Any]) -> Property:
@@ -122,7 +112,7 @@ def _link(document: MapDocument, keys: list[int], items: list[Any]) -> Property:
         names[key] = f"{name} ({number})" if name in names.values() else name
     ids = {name: key for key, name in names.items()}
     values = [names.get(item.settlement, "") for item in items]
-    return _shared("Settlement", values, lambda name: gameplay.link(document, keys, ids[name]), choices=tuple(ids))
+    return shared("Settlement", values, lambda name: gameplay.link(document, keys, ids[name]), choices=tuple(ids))
 
 
 def _of_instances(document: MapDocument, items: dict[int, Any]) -> Iterator[Property]:
@@ -144,8 +134,8 @@ def _of_instances(document: MapDocument, items: dict[int, Any]) -> Iterator[Prop
             raise StudioError("a scale must be above zero")
         return each(lambda key: np.eye(3) * size / sizes[key])
 
-    yield _shared("Facing", list(yaws.values()), lambda yaw: each(lambda key: rotation(1, yaw - yaws[key])))
-    yield _shared("Scale", list(sizes.values()), resize)
+    yield shared("Facing", list(yaws.values()), lambda yaw: each(lambda key: rotation(1, yaw - yaws[key])))
+    yield shared("Scale", list(sizes.values()), resize)
 
 
 def _of_pinned_routes(document: MapDocument, items: dict[int, Any]) -> Iterator[Property]:
@@ -156,11 +146,11 @@ def _of_pinned_routes(document: MapDocument, items: dict[int, Any]) -> Iterator[
         }
         return document.updated({key: with_field(items[key], "moves", moves) for key, moves in lists.items()})
 
-    yield _shared(
+    yield shared(
         "Time limit", [item.seconds for item in items.values()], partial(edits.set_field, document, items, "seconds")
     )
     for move in MOVES[1:]:
-        yield _shared(
+        yield shared(
             f"May {move.replace('-', ' ')}", [move in item.moves for item in items.values()], partial(allow, move)
         )
 
@@ -171,15 +161,21 @@ def _of_fields(document: MapDocument, keys: list[int], items: list[MapObject]) -
         if all(name in kind.__struct_fields__ for kind in kinds):
             setter = arranging.set_flag if name in ("hidden", "locked") else edits.set_field
             values, apply = [getattr(item, name) for item in items], partial(setter, document, keys, name)
-            yield _shared(label, values, apply, choices=_CHOICES.get(name, ()), is_colour=name == "colour")
+            yield shared(label, values, apply, choices=_CHOICES.get(name, ()), is_colour=name == "colour")
     for name, label in _EFFECT_FIELDS.items():
         if all(hasattr(getattr(item, "effect", None), name) for item in items):
             values = [getattr(item.effect, name) for item in items]  # type: ignore[union-attr]
-            yield _shared(label, values, partial(edits.set_effect_field, document, keys, name))
+            yield shared(label, values, partial(edits.set_effect_field, document, keys, name))
     if all(issubclass(kind, Dependency) for kind in kinds):
         yield _link(document, keys, items)
     if all(isinstance(item, PinnedRoute) and not item.inputs for item in items):
         yield from _of_pinned_routes(document, dict(zip(keys, items)))
+    if all(issubclass(kind, AnyPath) for kind in kinds):
+        yield from of_paths(document, dict(zip(keys, items)))  # type: ignore[arg-type]
+    if len(items) == 1 and isinstance(items[0], Terrain):
+        yield from of_terrain(document, items[0])
+    if len(items) == 1 and isinstance(items[0], Scatter):
+        yield from of_scatter(document, keys[0], items[0])
     if kinds == {Instance}:
         yield from _of_instances(document, dict(zip(keys, items)))
 
@@ -193,12 +189,14 @@ def properties_of(document: MapDocument, selection: frozenset[int], box: Array |
     items = list(document.objects.some(keys).values())
     yield from _of_fields(document, keys, items)
     if (box := bounds_of(document, keys) if box is None else box) is not None:
-        alone = items[0] if len(items) == 1 and isinstance(items[0], Point | Instance) else None
+        alone = items[0] if len(items) == 1 and isinstance(items[0], Point | Instance | Terrain) else None
         anchor = alone.position if alone else as_vec(box[0])
         label = "Position" if alone else "Low corner"
         yield Property(label, anchor, lambda place: edits.move(document, keys, as_vec(np.subtract(place, anchor))))
-        if not any(isinstance(item, Point | PinnedRoute) for item in items):
+        if not any(isinstance(item, Point | PinnedRoute | OfTheLand) for item in items):
             yield Property("Size", as_vec(box[1] - box[0]), partial(arranging.scale_to, document, keys))
     inside = document.objects.some(document.with_descendants(keys)).values()
-    if roles := {role for own in set(map(roles_of, inside)) for role in own}:
-        yield _role(document, roles, partial(edits.set_role, document, keys))
+    if not any(isinstance(item, OfTheLand) for item in inside) and (
+        roles := {role for own in set(map(roles_of, inside)) for role in own}
+    ):
+        yield role_property(document, roles, partial(edits.set_role, document, keys))

@@ -16,7 +16,7 @@ from engine.movement.controller import Controller
 from engine.render.sketch import Sketch
 from library.documents.bounds import bounds_of, points_of
 from library.documents.map import MapDocument
-from library.documents.objects import Brush, Instance, Patch, PinnedRoute, Point, Rings
+from library.documents.objects import Brush, Instance, Patch, Path, PinnedRoute, Point, Rings, Scatter, Terrain
 from library.documents.solids import handles_of
 from library.documents.transforms import Transform
 from library.project.open_map import OpenMap
@@ -28,6 +28,8 @@ from map_studio.outline import MOST_IN_FULL, Outline, clip_preview, faces_outlin
 from map_studio.routes import Routes
 from map_studio.shapes import Shape
 from map_studio.surfaces import Face
+from map_studio.terrain.options import TerrainOptions
+from map_studio.terrain.seating import follow_ground
 from map_studio.wireframe import Wireframe
 
 GRID_SIZES = tuple(2.0**power for power in range(-5, 4))
@@ -49,6 +51,9 @@ Tool = Literal[
     "gauge",
     "route",
     "reach",
+    "terrain",
+    "path",
+    "skyway",
 ]
 Operation = Callable[[MapDocument, frozenset[int]], MapDocument | tuple[MapDocument, Iterable[int]]]
 """An edit of whatever is selected. It may also say what is selected afterwards."""
@@ -60,7 +65,7 @@ def outcome(operation: Operation, document: MapDocument, keys: frozenset[int]) -
 
 
 class Scene:
-    """`listeners` are called when the chosen faces, role or layer change, which the map knows nothing of."""
+    """`listeners` are called when the tool, its options or the chosen faces change, which the map knows nothing of."""
 
     def __init__(self, open_map: OpenMap, latest_preview: Callable[[], Preview | None]) -> None:
         self.map, self.latest_preview = open_map, latest_preview
@@ -79,7 +84,7 @@ class Scene:
         self.clip_keeps: brush_edits.Keep = "behind"
         self.ruler: Array | None = None
         self.gauge: tuple[Vec, float] | None = None
-        self.routes = Routes()
+        self.routes, self.terrain = Routes(), TerrainOptions()
         self.ghost: Transform | None = None
         """Where a drag has taken a selection that is too large to redraw as it goes."""
         self.wireframe, self.locked_wireframe = Wireframe(), Wireframe(only_locked=True)
@@ -87,7 +92,11 @@ class Scene:
         self._repeatable = WeakKeyDictionary[MapDocument, tuple[frozenset[int], list[Operation]]]()
         self._remembered: dict[str, tuple[object, Any]] = {}
         open_map.listeners.append(self._map_changed)
-        open_map.amenders += [lambda old, new: layers.file_new_objects(old, new, self.layer), symmetry.follow]
+        open_map.amenders += [
+            lambda old, new: layers.file_new_objects(old, new, self.layer),
+            symmetry.follow,
+            follow_ground,
+        ]
 
     def _cached(self, name: str, state: object, make: Callable[[], T]) -> T:
         if name not in self._remembered or self._remembered[name][0] != state:
@@ -167,6 +176,10 @@ class Scene:
         self.role = role
         self._notify()
 
+    def resize_brush(self, notches: float) -> None:
+        self.terrain.resize(notches)
+        self._notify()
+
     def use_layer(self, layer: int) -> None:
         self.layer = layer
         self._notify()
@@ -179,12 +192,13 @@ class Scene:
         return np.round(values / self.grid) * self.grid + 0.0
 
     def can_select(self, key: int) -> bool:
+        """With the pointer. The terrain and its scatters are under everything, and would catch every click."""
         item = self.map.document.objects.get(key)
-        return item is not None and not (item.hidden or item.locked)
+        return item is not None and not (item.hidden or item.locked or isinstance(item, Terrain | Scatter))
 
     def handles(self) -> tuple[list[Array], Array]:
         """For each handle that the tool offers, the corners that move together, and its place."""
-        if self.tool not in ("vertex", "edge", "face"):
+        if self.tool not in ("vertex", "edge", "face", "path"):
             return [], np.zeros((0, 3))
         return self._cached("handles", (self.map.document, self.map.selection, self.tool), self._find_handles)
 
@@ -193,8 +207,16 @@ class Scene:
         items = list(
             document.objects.some(sorted(document.with_descendants(self.map.selection))[:_MOST_RESHAPED]).values()
         )
-        handles = handles_of([item.faces for item in items if isinstance(item, Brush)], self.tool)
-        curves = (item for item in items if isinstance(item, Patch | Rings) and self.tool == "vertex")
+        handles = (
+            handles_of([item.faces for item in items if isinstance(item, Brush)], self.tool)
+            if self.tool != "path"
+            else []
+        )
+        curves = (
+            item
+            for item in items
+            if isinstance(item, {"vertex": (Patch, Rings, Path), "path": (Path,)}.get(self.tool, ()))
+        )
         handles += [point[None] for item in curves for point in points_of(item)]
         return handles, np.array([corners.mean(axis=0) for corners in handles]).reshape(-1, 3)
 
@@ -256,6 +278,7 @@ class Scene:
         self.faces, self.layer, self._remembered = (), 0, {}
         self.put_away("ruler", "gauge")
         self.routes.forget_map()
+        self.terrain.points.clear()
 
     def pivot(self) -> Vec:
         """The middle of the selection. For brushes it is on the grid, so that a quarter turn leaves them on it."""
@@ -269,9 +292,10 @@ class Scene:
         """The tool in use goes back to selecting."""
         self.tool, self.clip_plane = "select" if tool == self.tool else tool, None
         self.put_away("ruler")
-        self.routes.start = None
+        self.routes.start, self.terrain.points = None, []
         if self.tool == "reach":
             self.routes.show_reach(True)
+        self._notify()
 
     def finish_clip(self) -> None:
         if self.clip_plane is None:

@@ -24,7 +24,9 @@ from library.documents.objects import (
     Entity,
     Group,
     MapObject,
+    Scatter,
     Scroll,
+    Terrain,
     kind_of,
     with_roles_renamed,
 )
@@ -36,7 +38,7 @@ from map_studio import edits
 _replace = msgspec.structs.replace
 _OTHER = {"red": "blue", "blue": "red", "Red": "Blue", "Blue": "Red", "RED": "BLUE", "BLUE": "RED"}
 _TEAM_WORD = re.compile(rf"(?<![A-Za-z])({'|'.join(_OTHER)})(?![A-Za-z])")
-_UNPAIRED_KINDS = (Group, Bookmark, Entity, Scroll)
+_UNPAIRED_KINDS = (Group, Bookmark, Entity, Scroll, Terrain, Scatter)
 _MOST_POINTS = 5000
 """A denser model is compared by its box."""
 _SAMPLES = 64

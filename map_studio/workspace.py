@@ -14,12 +14,13 @@ from engine.render.frame import Frame
 from engine.render.sketch import Sketch, coloured
 from library.documents.bounds import bounds_of
 from library.documents.objects import Bookmark, Brush, Group, Spawn
+from library.terrain.land import land_of
 from map_studio.flat_views import centred, grid_sketch
 from map_studio.marks import Canvas
 from map_studio.scene import Scene
 
 _MIDDLE = (255, 120, 220, 220)
-_WORK_LIGHT = 0.06
+_WORK_LIGHT, _CONTOURS = 0.06, 1.0
 _CLOSE_LOOK = 6.0
 """How far back the camera stands from a place, when there is room."""
 
@@ -74,6 +75,9 @@ class Workspace:
             return self._smallest_under(ray)
         picks = filter(None, (self.surface_under(ray), self.scene.markers.pick(ray)))
         nearest = min(picks, key=lambda found: found.distance, default=None)
+        if nearest and (land := land_of(self.map.document)) and nearest.key == land.key:
+            road, items = land.road_at(nearest.point), self.map.document.objects.of_the_land
+            nearest = nearest._replace(key=next((key for key, item in items.items() if item is road), land.key))
         return nearest if nearest and self.scene.can_select(nearest.key) else None
 
     def pick_selected(self, ray: Ray) -> Pick | None:
@@ -125,6 +129,9 @@ class Workspace:
         offset = self.scene.snapped(place.point - box.mean(axis=0))
         against = round(place.point[axis], 4) - box[int(place.normal[axis] < 0), axis]
         offset[axis] = against if place.key or not self.is_flat else 0.0
+        below = as_vec(np.add(place.point, np.multiply(place.normal, 0.1))), (0.0, -1.0, 0.0)
+        if axis != 1 and not self.is_flat and (floor := self.surface_under(below, preview)):
+            offset[1] = max(offset[1], round(floor.point[1], 4) - box[0, 1])
         return offset
 
     def _symmetry_sketch(self) -> tuple[Sketch, ...]:
@@ -149,10 +156,15 @@ class Workspace:
         )
         if self.is_flat:
             grid = [grid_sketch(self.camera, self.size, scene.grid)] if scene.show_grid else []
-            return Frame(self.camera, size, None, (*grid, *sketches))
+            ground = (
+                replace(preview.scenery, meshes=())
+                if preview and preview.scenery.ground and self.turning_axis == 1
+                else None
+            )
+            return self._with_guides(Frame(self.camera, size, ground, (*grid, *sketches)))
         scenery = preview.scenery if preview else None
         grid_pitch = scene.grid * scene.show_grid
-        return Frame(
+        frame = Frame(
             self.camera,
             size,
             scenery,
@@ -161,6 +173,16 @@ class Workspace:
             scene.show_unseen,
             work_light=_WORK_LIGHT,
             show_texels=scene.show_texels,
+        )
+        return self._with_guides(frame)
+
+    def _with_guides(self, frame: Frame) -> Frame:
+        options, steepest = self.scene.terrain, self.map.document.settings.profile.steepest_slope
+        return replace(
+            frame,
+            contours=_CONTOURS * options.contours,
+            steepest=steepest * options.slopes,
+            hurried=self.map.is_dragging,
         )
 
     def look_at_start(self) -> None:

@@ -13,6 +13,8 @@ from engine.package.level import Level
 from engine.render.camera import Camera, Size
 from engine.render.frame import Frame
 
+_LEAST_FROM_ABOVE = 0.45
+
 
 def picture_frame(
     level: Level, size: Size, eye: Vec | None, look: Vec | None, overlay: Overlay | None, top: bool
@@ -26,4 +28,10 @@ def picture_frame(
         )
         camera = camera.looking_at(look) if look else camera
     fixtures = PlayView(level.scenery, level.world, level.markers).fixtures
-    return Frame(camera, size, level.scenery, (*fixtures, *(overlay_of(level, overlay).sketches if overlay else ())))
+    return Frame(
+        camera,
+        size,
+        level.scenery,
+        (*fixtures, *(overlay_of(level, overlay).sketches if overlay else ())),
+        work_light=_LEAST_FROM_ABOVE * top,
+    )

@@ -1,7 +1,7 @@
 """Runs every check."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby, islice
 
 import msgspec
 
@@ -63,9 +63,12 @@ def _gathered(alike: list[Problem]) -> list[Problem]:
 
 
 def check_in_stages(compiler: Compiler, document: MapDocument, mode: str | None = None) -> Iterator[list[Problem]]:
-    """The quick checks' problems, and then the others'. Those that are waived are there too, marked."""
+    """The problems of short pinned routes, of the quick checks, and of the others. Those that are waived are marked."""
     modes = tuple(dict.fromkeys([*document.settings.modes, *([mode] if mode else [])]))
+    short = pinned_routes.check_short_ones(compiler, document)
+    yield _reported(filter(None, short.values()), document)
     subject = Subject(compiler, document, modes, _SURVEYS)
+    subject.settled = short.keys()
     for modules in (_QUICK, _THOROUGH):
         with compiler.timed("checks"):
             found: list[Problem] = []
@@ -81,5 +84,5 @@ def find_problems(compiler: Compiler, document: MapDocument, mode: str | None = 
 
 
 def find_errors(compiler: Compiler, document: MapDocument) -> list[Problem]:
-    quick = next(check_in_stages(compiler, document))
+    quick = chain.from_iterable(islice(check_in_stages(compiler, document), 2))
     return [problem for problem in quick if problem.severity == "error" and not problem.waiver]

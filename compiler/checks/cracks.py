@@ -51,7 +51,7 @@ SURVEYS = (gaps, slivers)
 
 def check(subject: Subject) -> Iterator[Problem]:
     document = subject.document
-    for place, _, objects, size in each_once(subject.findings(gaps, IN_VIEW)):
+    for place, _, objects, size in each_once(subject.findings(gaps, IN_VIEW, built=True)):
         if len(objects) == 2:
             names = " and ".join(object_name(document, key) for key in objects)
             yield Problem(

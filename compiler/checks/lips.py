@@ -67,7 +67,7 @@ def check(subject: Subject) -> Iterator[Problem]:
                 place,
                 objects,
             )
-    for place, _, objects, size in each_once(subject.findings(in_walls)):
+    for place, _, objects, size in each_once(subject.findings(in_walls, built=True)):
         text = f"{object_name(subject.document, objects[0])} juts out of the wall at {place_name(place)}"
         yield Problem(
             "lip", "note", sentence(f"{text}, and takes {size:.0%} of the speed of a runner along it."), place, objects

@@ -8,9 +8,13 @@ import numpy as np
 from compiler.checks.culprits import culprits_of
 from compiler.checks.problem import Fix, Problem, object_name, place_name, sentence
 from compiler.checks.subject import Subject
+from compiler.pipeline import Compiler
 from compiler.trails import trail_of
-from engine.arrays import as_vec
+from engine.arrays import Array, as_vec
+from engine.geometry.boxtree import boxes_touching
+from engine.movement.profile import Profile
 from engine.navigation.following import Run, follow, replay
+from library.documents.map import MapDocument
 from library.documents.objects import PinnedRoute
 from library.documents.recordings import decode_commands
 
@@ -32,7 +36,7 @@ def _fault_of_pin(route: PinnedRoute, run: Run | None, step_height: float) -> st
     return f"takes {run.seconds:.2f} s, and its limit is {route.seconds:g} s" * (run.seconds > route.seconds)
 
 
-def _check(subject: Subject, key: int, route: PinnedRoute) -> Problem | None:
+def _check(subject: Subject, key: int, route: PinnedRoute, proviso: str = "") -> Problem | None:
     start, goal, router, fix = route.trail[0], route.trail[-1], None, None
     if route.inputs:
         fault = _fault_of_recording(route, run := replay(subject.controller, start, decode_commands(route.inputs)))
@@ -41,6 +45,7 @@ def _check(subject: Subject, key: int, route: PinnedRoute) -> Problem | None:
         fault = _fault_of_pin(
             route, run := follow(subject.controller, router, start, goal), subject.profile.step_height
         )
+    fault += proviso * ("no way" in fault)
     if not fault:
         return None
     if run and "limit" in fault:
@@ -54,5 +59,27 @@ def _check(subject: Subject, key: int, route: PinnedRoute) -> Problem | None:
     return Problem("broken-route", "error", message, culprits[0].place if culprits else start, objects, fix, trail)
 
 
+def _reach_of(route: PinnedRoute, profile: Profile) -> Array:
+    """A box that nobody can leave and still be in time, unless a pad, a ring or a teleporter takes them."""
+    speed = profile.speed_cap + profile.grenade_speed * ("warp" in route.moves or bool(route.inputs))
+    return np.asarray(
+        np.add(route.trail[0], route.trail[-1]) / 2
+        + np.array([[-1], [1]]) * (speed * route.seconds / 2 + _NEAR_THE_END)
+    )
+
+
+def check_short_ones(compiler: Compiler, document: MapDocument) -> dict[int, Problem | None]:
+    """Those that a small part of a large map decides. They need not wait for the whole graph."""
+    found, summary = {}, compiler.layout(document).summary
+    for key, route in document.of_kind(PinnedRoute):
+        reach = _reach_of(route, document.settings.profile)
+        if not len(boxes_touching(summary["box"][summary["volume"]], reach)) and (
+            prover := compiler.prover_within(document, reach)
+        ):
+            found[key] = _check(Subject(compiler, document, (), (), prover), key, route, " that could be in time")
+    return found
+
+
 def check(subject: Subject) -> Iterator[Problem]:
-    return filter(None, (_check(subject, key, route) for key, route in subject.document.of_kind(PinnedRoute)))
+    routes = subject.document.of_kind(PinnedRoute)
+    return filter(None, (_check(subject, key, route) for key, route in routes if key not in subject.settled))

@@ -8,7 +8,8 @@ from compiler.checks.problem import Fix, Problem, object_name, place_name, sente
 from compiler.checks.subject import Subject
 from compiler.checks.survey import Site, each_once, findings_of
 from compiler.navigation.ledges import cut_ledges
-from engine.arrays import Array, as_vec, firsts_of
+from compiler.parts import Part
+from engine.arrays import Array, as_vec, firsts_of, triangle_normals
 from engine.collision.probes import Hull
 from engine.navigation.graph import cell_areas, cell_centres
 from engine.navigation.rims import middles_of, outwards_of
@@ -35,10 +36,19 @@ def invisible(site: Site) -> Array:
 SURVEYS = (invisible,)
 
 
+def _fills_its_box(part: Part, sides: Array) -> bool:
+    """Rails, ridges and branches have a large box, and stop nobody."""
+    normals = triangle_normals(np.frombuffer(part.collision, "<f4").reshape(-1, 3, 3))
+    return not len(normals) or bool((np.abs(normals).sum(axis=0) / 2).max() > 0.8 * sides[1] * sides[2])
+
+
 def _passed_through(subject: Subject) -> Iterator[Problem]:
     summary, hull = subject.layout.summary, subject.hull
-    parts = summary[np.flatnonzero(~subject.layout.tangible & (summary["passes"] == 1 << Pass.OPAQUE))]
-    parts = parts[np.sort(parts["box"][:, 1] - parts["box"][:, 0], axis=1)[:, 1] >= _LEAST_SIDE]
+    sides = np.sort(summary["box"][:, 1] - summary["box"][:, 0], axis=1)
+    chosen = np.flatnonzero(
+        ~subject.layout.tangible & (summary["passes"] == 1 << Pass.OPAQUE) & (sides[:, 1] >= _LEAST_SIDE)
+    )
+    parts = summary[[index for index in chosen.tolist() if _fills_its_box(subject.layout.parts[index], sides[index])]]
     middles = parts["box"].mean(axis=1)
     is_backed = subject.owners_met(middles - (0, hull.radius, 0), (0, 0, 0), Hull(hull.radius, 2 * hull.radius)) > 0
     lowest = np.column_stack([middles[:, 0], parts["box"][:, 0, 1], middles[:, 2]])

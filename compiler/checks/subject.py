@@ -1,13 +1,13 @@
 """What a check is given."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from compiler.checks.survey import Finding, Survey, run_surveys
-from compiler.navigation.proving import NO_FLIGHTS, Reach
+from compiler.navigation.proving import NO_FLIGHTS, Prover, Reach
 from compiler.pipeline import Compiler
 from engine.arrays import Array, Vec, as_vec
 from engine.collision.probes import Hull, probe
@@ -26,15 +26,22 @@ class Subject:
     """Whatever several checks need is worked out once, when the first asks."""
 
     def __init__(
-        self, compiler: Compiler, document: MapDocument, modes: tuple[str, ...], surveys: tuple[Survey, ...]
+        self,
+        compiler: Compiler,
+        document: MapDocument,
+        modes: tuple[str, ...],
+        surveys: tuple[Survey, ...],
+        prover: Prover | None = None,
     ) -> None:
         self._compiler, self._surveys = compiler, surveys
         self.document, self.modes, self.profile = document, modes, document.settings.profile
-        self.prover, self.layout = compiler.prover(document), compiler.layout(document)
+        self.prover, self.layout = prover or compiler.prover(document), compiler.layout(document)
         self.graph, self.regions, self.world = self.prover.graph, self.prover.regions, self.layout.world
         self.controller = Controller(self.world, self.profile)
         self.hull = Hull(self.profile.hull_width / 2, self.profile.hull_height)
         self.spawns = dict(document.of_kind(Spawn))
+        self.settled: Collection[int] = ()
+        """Pinned routes that have been checked already."""
 
     def report_progress(self, done: int, total: int) -> None:
         """A long check calls this, which is also where it may be cancelled."""
@@ -160,9 +167,10 @@ class Subject:
     def _findings(self) -> dict[Survey, Array]:
         return run_surveys(self._compiler, self.document, self._surveys)
 
-    def findings(self, survey: Survey, reach: Vec = (0.1, 0.7, 0.1)) -> Iterator[Finding]:
-        """Those within reach of where a player can get to, the largest first."""
-        rows = self._findings[survey]
+    def findings(self, survey: Survey, reach: Vec = (0.1, 0.7, 0.1), built: bool = False) -> Iterator[Finding]:
+        """Those within reach of where a player can get to, the largest first. `built` leaves out terrain and plants."""
+        rows, summary = self._findings[survey], self.layout.summary
+        rows = rows[~np.isin(rows["parts"], summary["owner"][summary["is_apart"] & built]).any(axis=1)]
         rows = rows[self.is_entered(rows["place"], reach)]
         for place, beyond, objects, size in rows[np.argsort(-rows["size"].round(4), kind="stable")].tolist():
             yield Finding(

@@ -26,6 +26,7 @@ from engine.package.sky import palette_of
 
 REFLECTANCE = 0.5
 _BOUNCES = 2
+_WITHOUT_LAMPS, _SIDES_APART = 0.4, np.array([0.1, 0.25, 0.17], np.float32)
 _LEFT_BY_DARK_LAMPS = 0.4
 _GLOW_COLOUR, _BRIGHTEST_GLOW = np.array([1.0, 0.8, 0.55], np.float32), 4.0
 _BRIGHTEST_SOURCE = 6.0
@@ -229,6 +230,13 @@ class Baker:
             earlier,
         )
         indirect = sky + smoothed(bounced, strides) + np.float32(self._scene.sky.ambient)
+        if self._scene.sky.ambient and not len(self._scene.lamps):  # A room that is not lit yet must still be playable.
+            sides = 1 + self.rows["normal"] @ _SIDES_APART
+            indirect = np.maximum(
+                indirect,
+                np.outer(sides, _WITHOUT_LAMPS * palette.skylight.mean() * np.ones(3, np.float32)),
+                dtype=np.float32,
+            )
         indirect *= 1 - self._quality.occlusion * (1 - around[:, 1:])
         light = np.column_stack([np.maximum(indirect + lamps, indirect * _LEFT_BY_DARK_LAMPS), sun])
         self._stitch(light, is_buried)

@@ -74,7 +74,7 @@ def _slot(table: Array, rows: Array, code: int) -> int:
     """Texels that are side by side get slots that are too."""
     slot = ((code >> 3) * 0x2545F4914F6CDD1D >> 28 << 3) + (code & 7) & len(table) - 1
     while table[slot] >= 0 and rows[table[slot]].code != code:
-        slot = slot + 8 + (slot & 7 == 7) & len(table) - 1
+        slot = slot + 9 & len(table) - 1
     return slot
 
 

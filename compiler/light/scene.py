@@ -7,8 +7,8 @@ import msgspec
 import numpy as np
 
 from compiler.light.bakes import GROUND_KEY
-from engine.arrays import Array, fan_triangles, joined_rows, triangle_normals
-from engine.navigation.graph import Floors, corner_starts_of
+from engine.arrays import Array, joined_rows
+from engine.navigation.graph import Floors, cell_areas
 from engine.package.ground import Ground, GroundTile
 from engine.package.level import Pass, SurfaceMesh
 from engine.package.sky import Sky, Sun
@@ -151,12 +151,12 @@ def scene_of(preview: "Preview", eyes: Array) -> LightScene:
 
 def eyes_over(floors: Floors, cells: Array, eye_height: float) -> Array:
     """Spread evenly over a mask of cells."""
-    corners, cell_of = fan_triangles(corner_starts_of(floors))
-    triangles = floors.corners[corners[cells[cell_of]]]
-    if not len(triangles):
+    if not cells.any():
         return np.zeros((0, 3))
-    reached, steps = np.cumsum(np.abs(triangle_normals(triangles)[:, 1])), np.arange(_EYES) + 0.5
-    chosen = triangles[np.searchsorted(reached, steps / _EYES * reached[-1])]
+    reached, steps = np.cumsum(cell_areas(floors).clip(1e-9) * cells), np.arange(_EYES) + 0.5
+    own = floors.cells[np.searchsorted(reached, steps / _EYES * reached[-1])]
+    second = own["first"] + 1 + (steps * 0.618 % 1 * (own["end"] - own["first"] - 2)).astype(int)
+    chosen = floors.corners[np.column_stack([own["first"], second, second + 1])]
     outward, across = np.sqrt(steps[:, None] * 0.7549 % 1), steps[:, None] * 0.5698 % 1
     return np.asarray(
         chosen[:, 0] * (1 - outward)

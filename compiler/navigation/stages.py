@@ -11,6 +11,7 @@ from compiler.navigation.portals import join_edges, merged, sorted_both_ways
 from compiler.navigation.trials import Trials
 from engine.arrays import Array, Vec, joined, joined_rows, outline_pairs, rows_at, starts_of
 from engine.collision.world import World
+from engine.geometry.boxtree import NODE, build_tree, grafted
 from engine.geometry.carving import new_carving
 from engine.movement.profile import Profile
 from engine.navigation.graph import CELL, LINK, Floors, Graph, corner_starts_of, floors_of, graph_of
@@ -28,9 +29,10 @@ class WalkChunk(NamedTuple):
     """The corners that begin an edge on the chunk's border."""
     leaving: bytes
     """Drops that land near the border, and have no target yet."""
+    tree: bytes
 
     def floors(self) -> Floors:
-        return floors_of(joined([self.cells], CELL), joined([self.corners], "<f8", 3))
+        return Floors(joined([self.cells], CELL), joined([self.corners], "<f8", 3), joined([self.tree], NODE))
 
 
 class _Workspace(threading.local):
@@ -58,7 +60,15 @@ def build_walk_chunk(world: World, low: Vec, high: Vec, profile: Profile) -> Wal
     is_inside = np.minimum(drops["end"] - low, high - drops["end"]).min(axis=1) > 0.2
     links = joined_rows(links, landed(rows_at(drops, np.flatnonzero(is_inside)), floors))
     links = sorted_both_ways(links, len(floors.cells))
-    arrays = floors.cells, floors.corners, links, rims, np.flatnonzero(on_seam).astype("<i8"), drops[~is_inside]
+    arrays = (
+        floors.cells,
+        floors.corners,
+        links,
+        rims,
+        np.flatnonzero(on_seam).astype("<i8"),
+        drops[~is_inside],
+        floors.tree,
+    )
     return WalkChunk(*(array.tobytes() for array in arrays))
 
 
@@ -74,7 +84,11 @@ def join_walk_chunks(chunks: list[WalkChunk], trials: Trials) -> Graph:
     cell_starts = starts_of(len(chunk.cells) // CELL.itemsize for chunk in chunks)
     corner_starts = starts_of(len(chunk.corners) // 24 for chunk in chunks)
     cells = _renumbered([chunk.cells for chunk in chunks], CELL, corner_starts, "first", "end")
-    floors = floors_of(cells, joined((chunk.corners for chunk in chunks), "<f8", 3))
+    trees = [chunk.tree for chunk in chunks if chunk.tree]
+    roots, counts = joined([tree[: NODE.itemsize] for tree in trees], NODE), np.diff(np.unique(cell_starts))
+    branches = joined([tree for tree in trees if len(tree) > NODE.itemsize], NODE)
+    tree = grafted(build_tree(np.stack([roots["low"], roots["high"]], axis=1)), branches, counts)
+    floors = Floors(cells, joined((chunk.corners for chunk in chunks), "<f8", 3), tree)
     seam_edges = _renumbered([chunk.seam_edges for chunk in chunks], np.dtype("<i8"), corner_starts)
     seams, ledges = join_edges(floors, seam_edges, trials.profile.step_height)
     seam_rims, drops = look_over(ledges, trials.world, trials.profile)

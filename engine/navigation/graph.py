@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Array, Record, Vec, as_vec, fan_triangles, joined_rows, rows_at, starts_of, triangle_normals
+from engine.arrays import Array, Record, Vec, as_vec, joined_rows, rows_at, starts_of
 from engine.geometry.boxtree import build_tree, first_touching, next_touching
 from engine.geometry.polygons import bounds_of
 from engine.geometry.vectors import add, along, cross, dot, flat, flat_length, row, set_row, sub
@@ -85,9 +85,19 @@ def cell_centres(floors: Floors) -> Array:
     return centres
 
 
+@kernel
+def _fill_areas(floors: Floors, areas: Array) -> None:
+    for index in range(len(areas)):
+        cell, first = floors.cells[index], row(floors.corners, floors.cells[index].first + 0)
+        for corner in range(cell.first + 2, cell.end):
+            areas[index] += (
+                cross(sub(row(floors.corners, corner - 1), first), sub(row(floors.corners, corner), first))[1] / 2
+            )
+
+
 def cell_areas(floors: Floors) -> Array:
-    triangles, cell_of = fan_triangles(corner_starts_of(floors))
-    return np.bincount(cell_of, triangle_normals(floors.corners[triangles])[:, 1] / 2, len(floors.cells))
+    _fill_areas(floors, areas := np.zeros(len(floors.cells)))
+    return areas
 
 
 @inline

@@ -15,7 +15,7 @@ TILE = 64
 """Samples along a tile's side."""
 MOST_COVERS = 7
 LEVELS = 3
-TOLERANCES = (1 / 40, 1 / 5, 1.0)
+TOLERANCES = (1 / 20, 1 / 4, 1.0)
 """How far each level of a tile may be from the heights, in spacings. The first is also the collision."""
 
 PLANT = np.dtype([("position", "<f4", 3), ("size", "<f4"), ("turn", "<f4", 2), ("shade", "<f4"), ("model", "<u4")])

@@ -36,7 +36,7 @@ def _first_among(meshes: Sequence[SurfaceMesh], boxes: Array, ray: Ray, reach: f
     return found
 
 
-def first_on_ground(ground: Ground | None, ray: Ray, reach: float = np.inf) -> Hit | None:
+def _first_on_ground(ground: Ground | None, ray: Ray, reach: float = np.inf) -> Hit | None:
     if ground and (hit := _first_among([tile.levels[0] for tile in ground.tiles], ground.boxes, ray, reach, False)):
         return hit._replace(mesh=-1, role=ground.role_at(as_vec(ray[0] + np.multiply(ray[1], hit.distance))))
     return None
@@ -44,4 +44,4 @@ def first_on_ground(ground: Ground | None, ray: Ray, reach: float = np.inf) -> H
 
 def first_surface(scenery: Scenery, ray: Ray, reach: float = np.inf, unseen: bool = False) -> Hit | None:
     found = _first_among(scenery.meshes, np.array([mesh.box for mesh in scenery.meshes]), ray, reach, unseen)
-    return first_on_ground(scenery.ground, ray, found.distance if found else reach) or found
+    return _first_on_ground(scenery.ground, ray, found.distance if found else reach) or found

@@ -28,9 +28,9 @@ from library.documents.objects import (
     Site,
     Spawn,
     Terrain,
-    Tile,
 )
 from library.documents.tiles import heights_in
+from library.storage.blobs import Blob
 
 _MARKER_BOXES: tuple[tuple[type, Array], ...] = (
     (Spawn, np.array([(-0.4, 0, -0.4), (0.4, 1.8, 0.4)])),
@@ -53,8 +53,8 @@ def _asset_points(contents: AssetContents) -> Array:
 
 
 @functools.lru_cache(maxsize=32_768)
-def _height_range(tile: Tile) -> tuple[float, float]:
-    heights = heights_in(tile.base) + heights_in(tile.sculpt)
+def _height_range(base: Blob | None, sculpt: Blob | None) -> tuple[float, float]:
+    heights = heights_in(base) + heights_in(sculpt)
     return float(heights.min()), float(heights.max())
 
 
@@ -79,7 +79,7 @@ def points_of(item: MapObject) -> Array:
         case Path():
             points = np.array(item.points)
         case Terrain():
-            low, high = np.array([_height_range(tile) for tile in item.tiles]).T
+            low, high = np.array([_height_range(tile.base, tile.sculpt) for tile in item.tiles]).T
             width, depth = np.subtract(item.size, 1) * item.spacing
             points = np.array([(0, low.min(), 0), (width, high.max(), depth)]) + item.position
         case Group() | Scatter():

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.arrays import Array, codes_of
-from engine.package.ground import PLANT, TILE
+from engine.package.ground import PLANT, TILE, TOLERANCES
 from library.documents.objects import Scatter
 from library.documents.tiles import bytes_in, window_of
 from library.terrain.land import Land, bilinear, gradients_of, slopes_of
@@ -51,7 +51,7 @@ def plants_on(land: Land, tile: int, scatter: Scatter) -> Array:
     least, most = np.array([(own.smallest, own.largest) for own in scatter.species])[plants["model"]].T
     plants["size"], yaws = least + (most - least) * _luck(codes, 4), 2 * np.pi * _luck(codes, 5)
     plants["position"][:, ::2] = land.corner + (places + window[:2]) * land.spacing
-    plants["position"][:, 1] = heights - _SUNK * (1 + slopes / 10)
+    plants["position"][:, 1] = heights - _SUNK * (1 + slopes / 10) - TOLERANCES[0] * land.spacing / 2
     plants["turn"], plants["shade"] = (
         np.column_stack([np.cos(yaws), np.sin(yaws)]).round(6),
         0.75 + 0.4 * _luck(codes, 6),

@@ -5,14 +5,18 @@ import functools
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Array, as_vec
+from engine.arrays import Array, Vec, as_vec
 from engine.errors import StudioError
 from engine.package.ground import MOST_COVERS, TILE
+from library.documents.bounds import box_of
 from library.documents.map import MapDocument
-from library.documents.objects import AnyPath, Cover, River, Terrain, Tile
+from library.documents.objects import AnyPath, Cover, River, Road, Terrain, Tile
 from library.documents.tiles import Window, bytes_in, gathered, tiles_across, window_of
+from library.terrain.curves import curve_through
 from library.terrain.shaping import Shaped, curve_of, reach_of, shaped
 
+_PATHS_REACH = 500.0
+"""How far above or below the rest a path may have taken the ground, and still be pointed at."""
 _SLOPE_BLEND, _HEIGHT_BLEND = 7.0, 3.0
 """Degrees and spacings over which a rule's cover comes in."""
 
@@ -120,7 +124,7 @@ class Land:
         return gathered(self.size, window, lambda tile: self.shaped(tile).clearance)
 
     def height_at(self, places: ArrayLike) -> Array:
-        """For rows of (x, z). The collision is within a fortieth of the spacing of this, where the ground is smooth."""
+        """For rows of (x, z). On smooth ground, the collision is within a twentieth of the spacing of this."""
         samples = self.in_samples(places).reshape(-1, 2).clip(0, np.subtract(self.size, 1))
         tiles, found = self.tiles_at(places).ravel(), np.empty(len(samples))
         for tile in set(tiles.tolist()):
@@ -134,6 +138,32 @@ class Land:
     def on_ground(self, places: ArrayLike, lift: float = 0.0) -> Array:
         """Rows of (x, z) as rows of (x, y, z)."""
         return np.insert(np.asarray(places, float), 1, self.height_at(places) + lift, axis=-1)
+
+    def met_by(self, origin: Vec, direction: Vec) -> Vec | None:
+        """Where a ray first goes under the ground. Holes do not stop it from meeting that."""
+        (low, high), ways = (
+            box_of(self.terrain) + np.array([[0, -_PATHS_REACH, 0], [0, _PATHS_REACH, 0]]),
+            np.where(np.abs(direction) < 1e-9, 1e-9, direction),
+        )
+        entries = np.sort([(low - origin) / ways, (high - origin) / ways], axis=0)
+        near, far = max(entries[0].max(), 0.0), entries[1].min()
+        distances = np.linspace(near, far, int(max(far - near, 0) * np.hypot(*direction[::2]) / self.spacing) + 2)
+        for first in range(0, len(distances) - 1 if near < far else 0, 2 * TILE):
+            points = origin + np.outer(distances[first : first + 2 * TILE + 1], direction)
+            gaps = points[:, 1] - self.height_at(points[:, ::2])
+            for index in np.flatnonzero((gaps[:-1] >= 0) & (gaps[1:] < 0))[:1]:
+                return as_vec(
+                    points[index] + (points[index + 1] - points[index]) * gaps[index] / (gaps[index] - gaps[index + 1])
+                )
+        return None
+
+    def road_at(self, place: Vec) -> Road | None:
+        for path in self.paths_at.get(int(self.tiles_at(place[::2])), ())[::-1]:
+            if isinstance(path, Road):
+                gaps = curve_through(path.points, path.width / 4)[:, ::2] - place[::2]
+                if np.linalg.norm(gaps, axis=1).min() < 0.6 * path.width:
+                    return path
+        return None
 
     def missing_cells(self, index: int) -> Array:
         """Of a tile: its holes, and what lies past the terrain's edge."""

@@ -18,7 +18,8 @@ class ColourButton(QPushButton):
         self.colour = colour[0], colour[1], colour[2]
         shown = QColor.fromRgbF(*self.colour)
         self.setText("(mixed)" if mixed else shown.name())
-        self.setStyleSheet(f"background: {shown.name()}; color: {'black' if shown.lightnessF() > 0.5 else 'white'}")
+        ink = "black" if shown.lightnessF() > 0.6 else "white"
+        self.setStyleSheet(f"ColourButton {{ background: {shown.name()}; color: {ink}; border: none; padding: 3px }}")
 
     def _choose(self) -> None:
         if (picked := QColorDialog.getColor(QColor.fromRgbF(*self.colour), self.window())).isValid():

@@ -26,6 +26,7 @@ from library.documents.tiles import (
     window_of,
 )
 from library.documents.values import with_field
+from library.importers.heights import HeightFile
 from library.terrain.land import required_land
 from library.terrain.relief import resampled
 from library.textures.starter.catalogue import built_in
@@ -99,6 +100,16 @@ def replace_base(document: MapDocument, heights: Array) -> MapDocument:
     return edits.replace_objects(document, {land.key: _replace(land.terrain, tiles=tiles)})
 
 
+def respaced(document: MapDocument, width: float) -> MapDocument:
+    """The terrain is stretched about its middle, with its sculpting and paint. Paths and objects stay put."""
+    land = required_land(document)
+    spacing, (x, y, z) = round(width / (land.size[0] - 1), 6), land.terrain.position
+    east, south = np.subtract(land.size, 1) * (land.spacing - spacing) / 2
+    return edits.replace_objects(
+        document, {land.key: _replace(land.terrain, spacing=spacing, position=as_vec((x + east, y, z + south)))}
+    )
+
+
 def with_cover(document: MapDocument, role: str) -> tuple[MapDocument, int]:
     """Adds a cover for a role if there is none, and returns its place."""
     land = required_land(document)
@@ -138,3 +149,10 @@ def remove_cover(document: MapDocument, slot: int) -> MapDocument:
 
     tiles = tuple(without(tile) if tile.paint else tile for tile in land.terrain.tiles)
     return document.updated({land.key: _replace(land.terrain, covers=covers[:slot] + covers[slot + 1 :], tiles=tiles)})
+
+
+def usual_span(file: HeightFile, spacing: float, terrain: Terrain | None) -> tuple[float, float]:
+    """The heights of a file's lowest and highest samples: its own, or else those of the base that it replaces."""
+    if terrain and not file.span and np.ptp(base := base_of(terrain)):
+        return float(base.min()), float(base.max())
+    return file.usual_span(spacing)

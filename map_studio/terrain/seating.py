@@ -100,7 +100,12 @@ def follow_ground(before: MapDocument, after: MapDocument) -> MapDocument:
     if before.objects.of_the_land == after.objects.of_the_land:
         return after
     old, new = land_of(before), land_of(after)
-    if not (old and new and old.terrain.position == new.terrain.position and (tiles := new.tiles_changed_since(old))):
+    if not (
+        old
+        and new
+        and (old.terrain.position == new.terrain.position or old.spacing != new.spacing)
+        and (tiles := new.tiles_changed_since(old))
+    ):
         return after
     edited, seats = after.objects.changes_since(before.objects), _seats(before)
     for seat, rise in zip(seats, _rises(old, new, tiles, np.reshape([seat.spot for seat in seats], (-1, 2))).tolist()):

@@ -29,12 +29,16 @@ class Gesture:
 
     holds_pointer = False
     """Whether it wants the mouse's travel, in `turn`, and not its place."""
+    repeats = False
+    """Whether it goes on working while the pointer is still."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.status = ""
         self.readout = ""
         """A figure to show beside the pointer."""
+        self.place: Vec | None = None
+        """Where on the ground it is working."""
         self.grip: Grip | None = None
         self.rectangle: tuple[tuple[float, float], tuple[float, float]] | None = None
         """Two corners, in pixels, of something to draw over the view."""

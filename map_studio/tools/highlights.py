@@ -13,6 +13,7 @@ from map_studio.outline import edges_around, polygon_of
 from map_studio.surfaces import Face
 from map_studio.symmetry import twin_of
 from map_studio.tools.gesture import Gesture, Pointer
+from map_studio.tools.landscaping import draw_landscaping, ground_under, place_for_path
 from map_studio.tools.measuring import draw_gauge, draw_ruler, take_off_under
 from map_studio.tools.painting import face_of
 from map_studio.tools.reshaping import face_under, handle_under
@@ -32,6 +33,7 @@ class Hover(NamedTuple):
     grip: Grip | None = None
     point: Vec | None = None
     take_off: tuple[Vec, float] | None = None
+    ground: Vec | None = None
 
 
 def hover_at(workspace: Workspace, pointer: Pointer) -> Hover:
@@ -40,6 +42,10 @@ def hover_at(workspace: Workspace, pointer: Pointer) -> Hover:
         return Hover(take_off=take_off_under(workspace, pointer))
     if scene.tool in ("route", "reach"):
         return Hover(point=floor_under(workspace, pointer))
+    if scene.tool == "terrain":
+        return Hover(ground=ground_under(workspace, pointer))
+    if scene.tool in ("path", "skyway") and handle_under(workspace, pointer) is None:
+        return Hover(ground=place_for_path(workspace, pointer))
     if scene.tool == "ruler":
         return Hover(point=tuple(workspace.grid_point_under(pointer.pixel)))
     if (corners := handle_under(workspace, pointer)) is not None:
@@ -85,6 +91,7 @@ def draw_marks(workspace: Workspace, hover: Hover, gesture: Gesture | None, canv
     _draw_hover(workspace, hover, canvas)
     for other in document.objects.some(scene.routes.involved[:_MOST_TWINS]).values():
         canvas.lines(edges_around(other), _INVOLVED)
+    draw_landscaping(scene, gesture.place if gesture else hover.ground, canvas)
     draw_routes(scene.routes, document.settings.profile, canvas)
     if scene.ruler is not None:
         draw_ruler(scene.ruler, workspace.map.document.settings.profile.run_speed, canvas)

@@ -5,9 +5,11 @@ import math
 import numpy as np
 
 from library.documents.objects import Group
+from library.terrain.land import land_of
 from map_studio import surfaces
 from map_studio.gizmos import grip_under
 from map_studio.marks import PLAIN, Canvas, Label
+from map_studio.tools import landscaping
 from map_studio.tools.aiming import Aim, LayRings
 from map_studio.tools.editing import Draw
 from map_studio.tools.gesture import Button, Gesture, Pointer
@@ -22,6 +24,7 @@ from map_studio.tools.viewing import Look, Orbit, Pan
 from map_studio.workspace import Workspace
 
 _DRAG_PIXELS = 4
+_LAND_TOOLS = ("terrain", "path", "skyway")
 _SELECTION_HINTS = {
     "clip": "Drag a line across the selection  ·  green is kept, and Ctrl+Enter changes side  ·  Enter cuts",
     "aim": "Drag to where the selected pad or teleporter should lead",
@@ -68,6 +71,8 @@ class Mouse:
         workspace, scene = self._workspace, self._scene
         if self.gesture:
             return self.gesture.status
+        if scene.tool in _LAND_TOOLS:
+            return f"{landscaping.hint_of(scene)}  ·  Esc leaves the tool"
         if scene.tool in _OTHER_HINTS:
             return _OTHER_HINTS[scene.tool].format(role=scene.role) + "  ·  Esc leaves the tool"
         if scene.tool != "select":
@@ -93,9 +98,15 @@ class Mouse:
             self.gesture = Orbit(self._workspace, pointer) if pointer.alt or pointer.ctrl else Look(self._workspace)
         elif self._scene.tool == "paint" and not (pointer.ctrl or self._workspace.is_flat):
             self.gesture = Paint(self._workspace, pointer)
+        elif self._scene.tool == "terrain" and land_of(self._workspace.map.document):
+            self.gesture = landscaping.Stroke(self._workspace, pointer)
 
     def _drag_from(self, start: Pointer) -> Gesture:
         workspace, tool, ray = self._workspace, self._scene.tool, self._workspace.ray(start.pixel)
+        if tool == "path" and (corners := handle_under(workspace, start)) is not None:
+            return landscaping.MovePoint(workspace, corners, start)
+        if tool in _LAND_TOOLS:
+            return Gesture(workspace) if tool == "terrain" else landscaping.DragPath(workspace, start)
         if tool in _OTHER_HINTS:
             kind = {"ruler": Measure, "gauge": AimGauge, "rings": LayRings, "route": DrawRoute}.get(tool)
             return kind(workspace, start) if kind else Gesture(workspace)
@@ -140,6 +151,8 @@ class Mouse:
         face, keys = face_of(open_map.document, pick), {pick.key} if pick else set()
         if scene.tool == "paint":
             scene.pick_role(self._workspace.surface_under(self._workspace.ray(pointer.pixel)))
+        elif scene.tool in ("path", "skyway"):
+            landscaping.click(self._workspace, pointer)
         elif scene.tool == "route":
             scene.routes.click(floor_under(self._workspace, pointer))
         elif scene.tool == "reach":
@@ -170,7 +183,9 @@ class Mouse:
     def double_click(self, pointer: Pointer) -> None:
         """Selects the group that the object is in or, with Shift, all of its faces."""
         open_map, pick = self._workspace.map, self._workspace.pick(self._workspace.ray(pointer.pixel))
-        if pick is None or self._scene.tool in _OTHER_HINTS:
+        if self._scene.tool == "path" and len(self._scene.terrain.points) > 1:
+            landscaping.lay_path(self._scene)
+        if pick is None or self._scene.tool in (*_OTHER_HINTS, *_LAND_TOOLS):
             return
         if pointer.shift and (face := face_of(open_map.document, pick)):
             kept = self._scene.faces if pointer.ctrl else ()

@@ -3,11 +3,14 @@
 import numpy as np
 
 from engine.movement.controls import DEGREES_PER_PIXEL
+from library.terrain.land import land_of
 from map_studio.flat_views import centre_of, centred
 from map_studio.tools.gesture import Gesture, Pointer
 from map_studio.workspace import Workspace
 
 _DEGREES_PER_PIXEL = 1.6 * DEGREES_PER_PIXEL
+_USUAL_HEIGHT = 15.0
+"""Higher over a terrain than this, flight is faster in proportion."""
 _FLY_DIRECTIONS = ("forward", "back", "right", "left", "up", "down")
 
 
@@ -86,6 +89,7 @@ class Flight:
         forward, back, right, left, up, down = (name in self.held for name in _FLY_DIRECTIONS)
         axes = self._workspace.camera.axes
         direction = axes[2] * (forward - back) + axes[0] * (right - left) + np.array([0, up - down, 0])
-        self._workspace.camera = self._workspace.camera.moved(
-            direction * self.speed * (3 if self.hurried else 1) * seconds
-        )
+        land, (x, y, z) = land_of(self._workspace.map.document), self._workspace.camera.position
+        aloft = max((y - float(land.height_at((x, z)))) / _USUAL_HEIGHT, 1) if land else 1
+        speed = self.speed * aloft * (3 if self.hurried else 1)
+        self._workspace.camera = self._workspace.camera.moved(direction * speed * seconds)

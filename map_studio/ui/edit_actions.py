@@ -11,7 +11,7 @@ from engine.arrays import Array, as_vec
 from engine.errors import StudioError
 from library.documents.bounds import bounds_of
 from library.documents.map import MapDocument
-from library.documents.objects import Group, Instance, MapObject, describe, kind_of, roles_of
+from library.documents.objects import Group, Instance, MapObject, Scatter, Terrain, describe, kind_of, roles_of
 from library.documents.transforms import rotation
 from library.ui.actions import Action
 from library.ui.dialogs import ask_numbers
@@ -252,7 +252,9 @@ class EditActions:
     def _select_where(self, wanted: Callable[[MapObject], object]) -> None:
         items = self._map.document.objects.items()
         self._map.select(
-            key for key, item in items if not (type(item) is Group or item.hidden or item.locked) and wanted(item)
+            key
+            for key, item in items
+            if not (type(item) in (Group, Terrain, Scatter) or item.hidden or item.locked) and wanted(item)
         )
 
     def _select_like(self, traits: Callable[[MapObject], tuple[str, ...]]) -> None:

@@ -25,9 +25,9 @@ _MARKERS: dict[str, Callable[[Vec, float], MapObject]] = {
     "outpost": Outpost,
     "camp": Camp,
     "armor": Armor,
-    "light": Light,
+    "light": partial(Light, strength=100.0),
 }
-_LIGHT_CLEARANCE = 1.0
+_LIGHT_CLEARANCE = 1.5
 
 
 class GameplayActions:

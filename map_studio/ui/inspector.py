@@ -21,8 +21,9 @@ from library.documents.objects import DETACHED, Instance, MapObject, describe
 from library.ui.colour_button import ColourButton
 from library.ui.text import plain_label, printable
 from library.ui.theme import DIM, SEVERITY_COLOURS
+from map_studio.fields import Property
 from map_studio.outline import MOST_IN_FULL
-from map_studio.properties import Property, face_properties, properties_of
+from map_studio.properties import face_properties, properties_of
 from map_studio.scene import Scene
 
 _OBJECTS_TO_A_MILLISECOND = 100
@@ -151,7 +152,7 @@ class Inspector(QScrollArea):
         for editor in editors:
             editor.setMinimumWidth(36)
             row.addWidget(editor)
-        self._form.addRow(entry.label, row)
+        self._form.addRow(plain_label(printable(entry.label)), row)
         self.editors[entry.label] = editors
 
     def _show(self, entry: Property) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt,
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QLineEdit, QTreeView, QVBoxLayout, QWidget
 
-from library.documents.objects import Brush, Group, Instance, MapObject, kind_of, plural, roles_of
+from library.documents.objects import Brush, Group, Instance, MapObject, OfTheLand, kind_of, plural, roles_of
 from library.documents.table import ObjectTable
 from library.ui.actions import ActionSet
 from library.ui.text import printable
@@ -26,6 +26,12 @@ _ICONS = {
     "Bookmark": "video-outline",
     "Pinned route": "pin-outline",
     "Recorded run": "record-circle-outline",
+    "Terrain": "terrain",
+    "Scatter": "pine-tree",
+    "Road": "road-variant",
+    "River": "waves",
+    "Bridge": "bridge",
+    "Wall": "wall",
     "Rings": "circle-double",
     "Launch pad": "arrow-up-bold-circle-outline",
     "Teleporter": "swap-horizontal-circle-outline",
@@ -51,7 +57,7 @@ def _caption(item: MapObject) -> str:
     if isinstance(item, Instance):
         return printable(f"{item.name or item.asset.name}  r{item.asset.revision}")
     kind = f"{getattr(item, 'team', '')} {kind_of(item)}".strip().capitalize()
-    plain = type(item).__name__ == kind_of(item)
+    plain = type(item).__name__ == kind_of(item) and not isinstance(item, OfTheLand)
     return printable(item.name or (plain and next(iter(roles_of(item)), "")) or kind)
 
 

@@ -10,17 +10,21 @@ from compiler.background import Background
 from compiler.checks.problem import Problem
 from compiler.questions import Overlay
 from engine.arrays import Vec, as_vec
+from engine.render.camera import Camera
 from library.documents.bounds import box_around
 from library.documents.objects import Bookmark
 from library.importers.assets import MODEL_SUFFIXES
+from library.importers.heights import RAW_SUFFIXES
 from library.project.open_map import OpenMap
 from library.project.playtesting import Playtester
+from library.terrain.land import required_land
 from library.ui.actions import Action, ActionSet
 from library.ui.panel import Dock
 from library.ui.tasks import run_task
 from map_studio import edits
 from map_studio.scene import GRID_SIZES, Scene, Tool
 from map_studio.shapes import KINDS
+from map_studio.tools.landscaping import lay_path
 from map_studio.ui.asset_browser import AssetBrowser
 from map_studio.ui.balance import BalanceReport
 from map_studio.ui.edit_actions import EditActions
@@ -34,6 +38,8 @@ from map_studio.ui.problems import ProblemList
 from map_studio.ui.route_options import RouteOptions
 from map_studio.ui.shape_options import ShapeOptions
 from map_studio.ui.surface_browser import SurfaceBrowser
+from map_studio.ui.terrain_actions import TerrainActions
+from map_studio.ui.terrain_dock import TerrainDock
 from map_studio.workspace import Workspace
 
 _TOOLS: dict[Tool, tuple[str, str, str, str]] = {
@@ -49,6 +55,9 @@ _TOOLS: dict[Tool, tuple[str, str, str, str]] = {
     "gauge": ("Gameplay", "Jump gauge", "K", "chart-bell-curve"),
     "route": ("Gameplay", "Route tool", "N", "map-marker-distance"),
     "reach": ("Gameplay", "Reach tool", "Shift+N", "map-marker-radius"),
+    "terrain": ("Terrain|", "Terrain brush", "Y", "terrain"),
+    "path": ("Terrain", "Path tool", "Shift+Y", "vector-curve"),
+    "skyway": ("Terrain", "Skyway tool", "Shift+K", "transit-connection-horizontal"),
     "ruler": ("View", "Ruler", "M", "ruler"),
 }
 _FLY_KEYS = {"forward": "W", "back": "S", "left": "A", "right": "D", "up": "Q", "down": "X"}
@@ -60,6 +69,7 @@ class MapStudio:
     toolbar: tuple[tuple[str, ...], ...] = (
         ("add-spawn", "delete", "frame"),
         ("clip", "vertex", "edge", "face", "rotate", "scale", "subtract", "paint"),
+        ("terrain", "path"),
         ("aim", "rings", "gauge", "ruler", "route", "reach"),
         ("show-light", "show-grid", "show-unseen", "collision", "navigation"),
     )
@@ -87,6 +97,8 @@ class MapStudio:
         ]
         self.scene.wait_for = lambda label, work: run_task(self.panes, label, lambda progress: work())
         self.route_options = RouteOptions(self.scene, self.panes, background)
+        self.terrain_dock = TerrainDock(self.scene, self.panes)
+        self._terrain_actions = TerrainActions(self.scene, self.panes, self._use_tool, self._show_terrain)
         self.balance = BalanceReport(self.scene, background, self._look_at_places)
         self.outliner.framing_asked.connect(self._frame_selection)
         self.problems.chosen.connect(self._show_problem)
@@ -97,6 +109,7 @@ class MapStudio:
     def docks(self) -> list[Dock]:
         return [
             Dock("Outliner", self.outliner, "left", 240),
+            Dock("Terrain", self.terrain_dock, "left"),
             Dock("Shape", self._shapes, "lower left", 160),
             Dock("Routes", self.route_options, "lower left"),
             Dock("Inspector", self.inspector, "right", 300),
@@ -107,7 +120,7 @@ class MapStudio:
         ]
 
     def offer(self, commands: ActionSet) -> None:
-        for widget in (self.assets, self.surfaces, self.outliner):
+        for widget in (self.assets, self.surfaces, self.outliner, self.terrain_dock):
             widget.offer(commands)
 
     def set_shown(self, shown: bool) -> None:
@@ -119,10 +132,15 @@ class MapStudio:
 
     def wants(self, paths: list[Path]) -> bool:
         """A single model is opened as a level, unless it is dropped on the asset browser."""
-        return len(paths) > 1 and all(path.suffix.lower() in MODEL_SUFFIXES for path in paths)
+        return paths[0].suffix.lower() in RAW_SUFFIXES or (
+            len(paths) > 1 and all(path.suffix.lower() in MODEL_SUFFIXES for path in paths)
+        )
 
     def take(self, paths: list[Path]) -> None:
-        self.assets.import_models(paths)
+        if paths[0].suffix.lower() in RAW_SUFFIXES:
+            self._terrain_actions.import_heights(paths[0])
+        else:
+            self.assets.import_models(paths)
 
     def shut_down(self) -> None:
         self.panes.shut_down()
@@ -130,6 +148,7 @@ class MapStudio:
             gallery.pictures.shut_down()
 
     def actions(self) -> Iterator[Action]:
+        yield from self._terrain_actions.actions()
         yield from self._tool_actions()
         yield from EditActions(self.scene, self.panes).actions()
         yield from GameplayActions(self.scene, self.panes).actions()
@@ -198,10 +217,10 @@ class MapStudio:
         yield Action(
             "clip-cut",
             "Brush",
-            "Cut along the clip",
-            self.scene.finish_clip,
+            "Cut along the clip, or lay the path",
+            lambda: lay_path(self.scene) if self.scene.tool == "path" else self.scene.finish_clip(),
             ("Return", "Enter"),
-            enabled=clipping,
+            enabled=lambda: clipping() or self.scene.tool == "path",
             within=self.panes,
         )
         yield Action("back", "Select", "Leave the tool, or select none", self._back, ("Esc",))
@@ -267,11 +286,27 @@ class MapStudio:
         self.scene.use_tool(tool)
         if self.scene.tool in ("route", "reach"):
             self.route_options.wanted.emit()
+        elif self.scene.tool in ("terrain", "path", "skyway"):
+            self.terrain_dock.wanted.emit()
         self.panes.active.update_hint()
         self.panes.invalidate()
 
+    def _show_terrain(self) -> None:
+        self.workspace.camera = Camera(yaw=0, pitch=-42)
+        self._aim_views(Workspace.look_at_everything)
+        self.workspace.camera = self.workspace.camera.moved(
+            self.workspace.camera.axes[2] * 0.3 * np.linalg.norm(self.workspace.camera.position)
+        )
+        land = required_land(self._map.document)
+        self.scene.terrain.tip = self.scene.terrain.tip._replace(radius=round(max(land.size) * land.spacing / 16, 1))
+        self.scene.tool = "select"
+        self._use_tool("terrain")
+
     def _back(self) -> None:
-        if self.scene.tool == "select":
+        if self.scene.terrain.points:
+            self.scene.terrain.points.clear()
+            self.panes.repaint_marks()
+        elif self.scene.tool == "select":
             self.scene.select_faces(())
             self._map.select(())
             self.scene.routes.ask(None)

@@ -87,6 +87,8 @@ class MapView(Viewport):
         self._ticker.timeout.connect(self._tick)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._last_place = QPoint()
+        self._repeater = QTimer(self, interval=20)
+        self._repeater.timeout.connect(self._repeat)
         self._hint_soon = QTimer(self, singleShot=True, interval=30)
         self._hint_soon.timeout.connect(self.update_hint)
         self.camera_moved.connect(self.invalidate)
@@ -160,6 +162,9 @@ class MapView(Viewport):
 
     def start_walking(self) -> None:
         """At once or, if an edit is still being compiled, as soon as it is."""
+        if not self._background.can_move:
+            self.told.emit("Walking needs the kernels, which are still being compiled.")
+            return
         self.cancel_drag()
         self._wants_to_walk = True
         self.walk_asked.emit()
@@ -196,7 +201,7 @@ class MapView(Viewport):
 
     def _results_changed(self) -> None:
         background = self._background
-        if self._wants_to_walk and background.can_move and background.preview_is_current and background.preview:
+        if self._wants_to_walk and background.preview_is_current and background.preview:
             self._wants_to_walk = False
             try:
                 self.walk = Walk(background.preview, self.workspace.camera, self._controls)
@@ -240,6 +245,15 @@ class MapView(Viewport):
             self._mouse.press(_BUTTONS[event.button()], _pointer(event))
             if self._mouse.gesture and self._mouse.gesture.holds_pointer:
                 self._lock.hold()
+            elif self._mouse.gesture and self._mouse.gesture.repeats:
+                self._last_place = event.position().toPoint()
+                self._repeater.start()
+
+    def _repeat(self) -> None:
+        if self._mouse.gesture and self._mouse.gesture.repeats:
+            self._follow(_pointer_at(QPointF(self._last_place), QGuiApplication.queryKeyboardModifiers()))
+        else:
+            self._repeater.stop()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -302,6 +316,9 @@ class MapView(Viewport):
         if self._lock.held:
             self._flight.change_speed(notches)
             self.hinted.emit(f"Flying at {self._flight.speed:.3g} m/s")
+        elif self.workspace.scene.tool == "terrain" and _pointer(event).ctrl:
+            self.workspace.scene.resize_brush(notches)
+            self.marks_changed.emit()
         elif not self._mouse.gesture:
             zoom(self.workspace, _pointer(event), notches)
             self.camera_moved.emit()

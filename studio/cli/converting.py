@@ -11,7 +11,7 @@ import typer
 from engine.errors import StudioError, file_error
 from studio.cli.options import Json, Output, Textures, finish, require_suffix, say
 
-_SUFFIXES = (".sfmap", ".map", ".obj", ".png", ".wav")
+_SUFFIXES = (".sfmap", ".map", ".obj", ".png", ".wav", ".r16")
 
 
 def _level(path: Path, output: Path, suffix: str, textures: Path | None) -> None:
@@ -88,12 +88,13 @@ def _outputs_in(folder: Path, paths: list[Path]) -> list[Path]:
 def convert(
     paths: Annotated[list[Path], typer.Argument(metavar="IN...")],
     output: Output,
+    base: Annotated[bool, typer.Option("--base", help="Of a terrain's heights, only the imported base.")] = False,
     textures: Textures = None,
     as_json: Json = False,
 ) -> None:
     """By OUT's suffix: a level to .sfmap or .map, its collision to .obj, an image to .png, a sound to .wav.
 
-    If OUT is a folder, any number of sounds go into it.
+    A map's terrain goes to .png or .r16. If OUT is a folder, any number of sounds go into it.
     """
     from library.sounds.decoding import SUFFIXES
     from library.storage.files import files_among
@@ -112,6 +113,10 @@ def convert(
             raise StudioError(f"{own}: that would overwrite a file that is being converted")
     if suffix == ".wav":
         outputs, refusals = _sounds(paths, outputs)
+    elif suffix == ".r16" or (suffix == ".png" and paths[0].suffix.lower() == ".sfmap"):
+        from studio.cli.terrain import export_heights
+
+        export_heights(paths[0], output, base)
     elif suffix == ".png":
         _image(paths[0], output)
     else:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def new(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: Json = False) -> None:
-    """Make a project with a starter map."""
+    """Make a project with the starter kit and its maps."""
     from studio.starter.project import create_starter_project
 
     maps = [str(path) for path in create_starter_project(folder).maps()]
@@ -79,7 +79,7 @@ def import_files(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
     project: InProject,
     kind: Annotated[
-        Literal["map", "asset", "texture"] | None,
+        Literal["map", "asset", "texture", "terrain"] | None,
         typer.Option("--as", help="By default, images are textures and levels are maps."),
     ] = None,
     name: Annotated[str | None, typer.Option(help="The default is the file's name.")] = None,
@@ -89,6 +89,10 @@ def import_files(
     up: Annotated[Literal["y", "z"] | None, typer.Option(help="A model's up axis.", case_sensitive=False)] = None,
     collision: Annotated[Literal["mesh", "hull", "none"] | None, typer.Option(help="Of an asset.")] = None,
     tags: Annotated[list[str] | None, typer.Option("--tag", help="May be repeated.")] = None,
+    spacing: Annotated[float | None, typer.Option(help="Metres between a terrain's samples.")] = None,
+    height: Annotated[str | None, typer.Option(metavar="LOW:HIGH", help="Of its lowest and highest samples.")] = None,
+    size: Annotated[str | None, typer.Option(metavar="WxH", help="Of raw heights that are not square.")] = None,
+    byte_order: Annotated[Literal["little", "big"] | None, typer.Option(help="Of raw heights.")] = None,
     textures: Textures = None,
     as_json: Json = False,
 ) -> None:
@@ -98,9 +102,16 @@ def import_files(
     from library.textures.images import SUFFIXES
 
     target, refusals = Project.open(project), list[str]()
-    if kind == "texture" or (kind is None and all(path.is_dir() or path.suffix.lower() in SUFFIXES for path in files)):
+    added: Sequence[tuple[str, int, Path]]
+    if kind == "terrain" or (kind is None and (spacing or height or files[0].suffix.lower() in (".r16", ".raw"))):
+        from studio.cli.terrain import import_terrain
+
+        added = import_terrain(target, files, name, spacing, height, size, byte_order)
+    elif kind == "texture" or (
+        kind is None and all(path.is_dir() or path.suffix.lower() in SUFFIXES for path in files)
+    ):
         entries, refusals = MaterialLibrary(target).import_images(files, name, tags or ())
-        added: Sequence[tuple[str, int, Path]] = [entry[:3] for entry in entries]
+        added = [entry[:3] for entry in entries]
     else:
         wishes = {"metres_per_unit": units and _metres_per_unit(units), "up": up, "collision": collision}
         given: dict[str, object] = {option: wish for option, wish in wishes.items() if wish}

@@ -84,7 +84,7 @@ def dojo() -> MapDocument:
         view("Pond", (-1.5, 2, 15.5), (-14, 2.4, 9)),
         view("Torii", (6.4, 1.6, 17.5), (3, 3, 0)),
         view("Hall", (4, 2.1, 0.6), (21, 3, -0.5)),
-        view("Inside the hall", (23.5, 2.1, 5), (14, 2, -2)),
+        view("Inside the hall", (23.5, 2.1, -5), (14, 2, 2)),
         view("From the roofs", (-21.5, 10, -12), (0, 1.5, 3)),
     )
     routes = (

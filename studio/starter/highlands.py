@@ -30,7 +30,7 @@ from map_studio import edits
 from map_studio.layers import add_layer
 from map_studio.terrain import making, painting, paths, sculpting, skyways
 from map_studio.terrain.brushes import Tip
-from studio.starter import nature, settlements
+from studio.starter import nature, props, settlements
 from studio.starter.forms import moved
 from studio.starter.highland_ground import (
     CROSSINGS,
@@ -41,12 +41,13 @@ from studio.starter.highland_ground import (
     base_heights,
     bridge_ends,
     places,
+    rim_of,
     river_x,
     river_y,
     smoothly,
 )
 from studio.starter.kit import ROLES, dressed, pin_of
-from studio.starter.site import ambience, route, slab, view
+from studio.starter.site import ambience, put, route, slab, view
 
 _COVERS = (
     Cover("meadow"),
@@ -72,7 +73,9 @@ def _levelled(document: MapDocument) -> MapDocument:
     for district in DISTRICTS:
         x, y, z = district.place
         document = sculpting.sculpt(document, "flatten", Tip(settlements.GROUNDS + 50, 1, 0.42), (x, z), y)
-        document = painting.paint(document, "paving", Tip(17, 1, 0.2), (x, z))
+        for east, south in ((48, 0), (0, 48)):
+            document = painting.paint(document, "road", Tip(5, 1, 0.5), (x - east, z - south), (x + east, z + south))
+        document = painting.paint(document, "paving", Tip(14, 1, 0.2), (x, z))
     for spot in _OUTPOSTS:
         document = sculpting.sculpt(
             document, "flatten", Tip(3 * _OUTPOST_GROUNDS, 1, 0.62), spot, round(float(land.height_at(spot)))
@@ -94,7 +97,7 @@ def _road(land: Land, start: Vec, leaving: Spot, end: Vec, arriving: Spot, via: 
 
 def _roads(land: Land) -> Iterator[Road]:
     def town(index: int, x: int, z: int) -> tuple[Vec, Spot]:
-        return as_vec(np.add(DISTRICTS[index].place, (20 * x, 0, 20 * z))), (46.0 * x, 46.0 * z)
+        return as_vec(np.add(DISTRICTS[index].place, (44 * x, 0, 44 * z))), (22.0 * x, 22.0 * z)
 
     def post(index: int, x: int, z: int) -> tuple[Vec, Spot]:
         return as_vec(land.on_ground(_OUTPOSTS[index]).round(2)), (28.0 * x, 28.0 * z)
@@ -138,7 +141,14 @@ def _waterways() -> Iterator[River | Bridge]:
         points = np.column_stack([river_x(side, zs), river_y(zs), zs]).round(1)
         yield River(tuple(map(as_vec, points)), width=22.0, bank=66.0, shoulder=70.0, name=f"{name} river")
         for z, part in zip(CROSSINGS, ("north", "middle", "south")):
-            yield Bridge(bridge_ends(side, z), arch=2.5, name=f"{name} river, {part}")
+            width = 3.0 if rim_of(side, z) > 20 else 6.0  # One crate blocks a canyon's.
+            yield Bridge(bridge_ends(side, z), width, arch=2.5, name=f"{name} river, {part}")
+
+
+def _bridgeheads() -> Iterator[MapObject]:
+    for side, z in itertools.product((-1, 1), CROSSINGS):
+        for (x, y, _), way in zip(bridge_ends(side, z), (-1, 1)):
+            yield from (put(props.torii, x + 5 * way, z, 90, y, 1.5), put(props.crate, x + 9 * way, z + 3.5, y=y))
 
 
 def _landing(land: Land, start: int, end: int) -> Vec:
@@ -252,7 +262,7 @@ def highlands() -> MapDocument:
     settings = {
         "title": "Highlands",
         "modes": ("shogun", "ffa"),
-        "sky": Sky(hour=15.8, visibility=6500.0),
+        "sky": Sky(hour=15.8, visibility=9000.0),
         "sun": Sun(140.0, 34.0),
     }
     roles = [ROLES[name] for name in (*(cover.role for cover in _COVERS), "water", "timber", "lacquer", "jump pad")]
@@ -262,7 +272,7 @@ def highlands() -> MapDocument:
         ]
     )
     land = required_land(document)
-    document = add_layer(*edits.add(document, *_roads(land), *_waterways()), "Roads and rivers")[0]
+    document = add_layer(*edits.add(document, *_roads(land), *_waterways(), *_bridgeheads()), "Roads and rivers")[0]
     land, keys = required_land(document), list[int]()
     for scatter, mask in _woods(land):
         document, (key,) = painting.add_scatter(document, scatter)

@@ -128,7 +128,7 @@ def moonspire() -> MapDocument:
     )
     spawns = [
         Spawn((x, _TERRACE, z), 90, team="red")
-        for x, z in ((56, -6), (56, 6), (47, 14), (47, -14), (43, 21), (43, -21))
+        for x, z in ((55, -8), (55, 8), (47, 14), (47, -14), (43, 21), (43, -21))
     ]
     sites = BombSite((0, 0, 22), name="A"), BombSite((0, 0, -22), name="B")
     zones = ambience((-_X, -_Z, _X, _Z), 45, "night"), ambience((-8, -_Z, 8, _Z), 4, "river", 0.7)

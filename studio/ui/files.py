@@ -18,7 +18,7 @@ from library.project.recovery import Orphan, find_orphans
 from library.storage.files import write_file
 from library.ui.actions import Action
 from library.ui.dialogs import ask, choose_output, report
-from studio.starter.project import create_starter_project
+from library.ui.tasks import run_task
 
 LAST_MAP = "last_map"
 _RECOVERY_FOLDERS = "recovery_folders"
@@ -214,7 +214,13 @@ class Files:
 
     def _new_project(self) -> None:
         if folder := self._choose_folder("Choose an empty folder for the project"):
-            self.open(create_starter_project(folder).root)
+            self.open_starter(folder)
+
+    def open_starter(self, folder: Path, *, starting: bool = False) -> None:
+        from studio.starter.project import create_starter_project  # Slow to import, and seldom needed.
+
+        project = run_task(self._window, "Making the starter project", lambda progress: create_starter_project(folder))
+        self.open(project.map_path("dojo"), starting=starting)
 
     def _import(self) -> None:
         project = self._map.project
@@ -250,4 +256,4 @@ class Files:
                 report(self._window, str(error))
 
         if chosen := self._choose_output("Compile a package", ".sfpak"):
-            self._background.package(lambda package: write(chosen, package))
+            self._background.package(lambda package: write(chosen, package), final=True)

@@ -12,17 +12,26 @@ from engine.errors import explain
 from engine.folders import data_folder
 from engine.ui.application import application
 from library.project.project import Project
+from library.ui.actions import reporting
 from library.ui.theme import apply_theme
-from studio.starter.project import create_starter_project
 from studio.ui.files import LAST_MAP
 from studio.ui.window import StudioWindow
 
 
-def _last_or_starter(window: StudioWindow) -> Path:
-    if (last := Path(str(window.settings.value(LAST_MAP, "")))).is_file():
-        return last
-    starter = data_folder() / "starter"
-    return (Project.open(starter) if starter.exists() else create_starter_project(starter)).root
+def _open_last_or_starter(window: StudioWindow) -> None:
+    last, starter = Path(str(window.settings.value(LAST_MAP, ""))), data_folder() / "starter"
+    if last.is_file() or starter.exists():
+        window.open(last if last.is_file() else starter, starting=True)
+        return
+
+    def make_when_ready() -> None:
+        """Making it needs kernels, which the worker is compiling."""
+        if window.background.can_draw and make_when_ready in window.background.listeners:
+            window.background.listeners.remove(make_when_ready)
+            window.post(reporting(window, lambda: window.files.open_starter(starter, starting=True)))
+
+    window.background.listeners.append(make_when_ready)
+    make_when_ready()
 
 
 def run_studio(target: Path | None, textures: Path | None) -> None:
@@ -45,7 +54,7 @@ def run_studio(target: Path | None, textures: Path | None) -> None:
     try:
         window.show()
         app.processEvents()
-        window.open(target or _last_or_starter(window), textures, starting=True)
+        window.open(target, textures, starting=True) if target else _open_last_or_starter(window)
         app.exec()
     finally:
         window.shut_down(keep_unsaved=True)

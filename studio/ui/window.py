@@ -40,6 +40,7 @@ _MENUS = (
     "Select",
     "Transform",
     "Brush",
+    "Terrain",
     "Surface",
     "Asset",
     "Gameplay",
