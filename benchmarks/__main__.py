@@ -6,7 +6,7 @@ import tempfile
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the command does.
 
-from benchmarks import light, navigation, pipeline, sounds, window
+from benchmarks import light, navigation, pipeline, sounds, terrain, window
 from benchmarks.report import HEADER
 from compiler.warm_up import ensure_kernels, load_compiler_kernels, load_light_kernels
 from engine.kernels import kernel_folder
@@ -29,6 +29,9 @@ GROUPS = (
     navigation.movement_links,
     navigation.questions,
     navigation.beside_recast,
+    terrain.highlands_window,
+    terrain.highlands_edits,
+    terrain.ten_times,
 )
 
 
@@ -45,7 +48,9 @@ def main() -> None:
         for group in GROUPS:
             if sys.argv[1:] and group.__name__ not in sys.argv:
                 continue
-            if (group.__module__ == window.__name__ or group is sounds.sound_panel) and not os.environ.get("DISPLAY"):
+            if (
+                group.__module__ == window.__name__ or group in (sounds.sound_panel, terrain.highlands_window)
+            ) and not os.environ.get("DISPLAY"):
                 print(f"Skipping {group.__name__}: there is no display.", file=sys.stderr)
                 continue
             for row in group():

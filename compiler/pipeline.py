@@ -17,7 +17,7 @@ from compiler.atlas import Wardrobe
 from compiler.cache import StageCache
 from compiler.layout import Layout, Square
 from compiler.light.bakes import GROUND_KEY, Bake, lit_mesh, unpacked
-from compiler.light.scene import LightScene, eyes_over, scene_of
+from compiler.light.scene import LightScene, eyes_over, eyes_round, scene_of
 from compiler.markers import markers_of, zones_of
 from compiler.minimap import minimap_of
 from compiler.navigation.stages import WalkChunk, build_walk_chunk, join_walk_chunks, walk_margin
@@ -298,8 +298,10 @@ class Compiler:
         return self.prover(document).regions.walked_from([spawn.position for _, spawn in document.of_kind(Spawn)])
 
     def light_scene(self, document: MapDocument) -> LightScene:
-        eyes = eyes_over(self.graph(document).floors, self._walked_to(document), document.settings.profile.eye_height)
-        return scene_of(self.preview(document), eyes)
+        preview, eye_height = self.preview(document), document.settings.profile.eye_height
+        if preview.scenery.ground:
+            return scene_of(preview, eyes_round(preview.unlit.meshes, eye_height))
+        return scene_of(preview, eyes_over(self.graph(document).floors, self._walked_to(document), eye_height))
 
     def level(self, document: MapDocument, bake: Bake | None = None) -> Level:
         preview, graph, settings = self.preview(document, bake), self.graph(document), document.settings

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-import sys
+import threading
 import time
 import traceback
 from pathlib import Path
@@ -42,17 +42,18 @@ class Worker:
         self._parent, self._document = parent, MapDocument()
         self._compiler, self._cache_folder = Compiler(), Path()
         self._checked, self._answered = -1, dict[Question, int]()
-        self._quiet_until = 0.0
+        self._quiet_until, self._can_read = 0.0, False
         self._wanted: jobs.Update | None = None
         self._light, self._lit = LiveLight(), (0, -1, False)
         self._sent_bake: Bake | None = None
 
     def run(self) -> None:
-        try:
-            ensure_kernels(self._compiling)
-        except StudioError as error:
-            self._parent.send(jobs.Failed(-1, str(error)))
-        self._parent.send(jobs.Ready(for_all=True))
+        compiling = threading.Thread(target=self._compile_kernels, daemon=True)
+        compiling.start()
+        while compiling.is_alive():  # A first start reads and shows its map while most of the kernels are to come.
+            compiling.join(_TICK_SECONDS)
+            while self._can_read and not self._parent.inbox.empty():
+                self._take_job()
         while True:
             if self._wanted and self._parent.inbox.empty():
                 with contextlib.suppress(_SupersededError):
@@ -61,17 +62,22 @@ class Worker:
                     self._wanted = None
             self._take_job()
 
-    def _compiling(self, stage: str, done: int, total: int) -> None:
-        """A first start shows its map while most of the kernels are still to come."""
-        self._parent.send(jobs.Working(stage, done, total))
-        if done >= DRAWING_STEPS:
-            self._parent.send(jobs.Ready(for_all=False))
-            while not self._parent.inbox.empty():
-                self._take_job()
+    def _compile_kernels(self) -> None:
+        def report(stage: str, done: int, total: int) -> None:
+            self._parent.send(jobs.Working(stage, done, total))
+            if done == DRAWING_STEPS:
+                self._can_read = True
+                self._parent.send(jobs.Ready(for_all=False))
+
+        try:
+            ensure_kernels(report)
+        except StudioError as error:
+            self._parent.send(jobs.Failed(-1, str(error)))
+        self._parent.send(jobs.Ready(for_all=True))
 
     def _take_job(self) -> None:
         if (job := self._parent.inbox.get()) is None:
-            sys.exit()
+            os._exit(0)
         if isinstance(job, jobs.Load):
             self._parent.send(jobs.Loaded(job.ticket, self._load(job)))
             return

@@ -23,11 +23,11 @@ from library.documents.objects import (
     MapObject,
     Mesh,
     Patch,
-    Path,
     PinnedRoute,
     Point,
     Rings,
     Settlement,
+    Spline,
     Terrain,
     roles_of,
     with_roles_renamed,
@@ -99,7 +99,7 @@ def _moved(item: MapObject, offset: Vec) -> MapObject:
             return _replace(item, centres=tuple(map(shifted, item.centres)))
         case PinnedRoute():
             return _replace(item, trail=tuple(map(shifted, item.trail)))
-        case Path():
+        case Spline():
             return _replace(item, points=tuple(map(shifted, item.points)))
         case Point() | Mesh() | Instance() | Terrain():
             return _replace(item, position=shifted(item.position))
@@ -121,7 +121,7 @@ def move_controls(document: MapDocument, keys: Iterable[int], places: Array, off
     """Moves the rings, and the points of patches and paths, that are at the given places."""
     changes: dict[int, MapObject] = {}
     for key, item in document.objects.some(document.with_descendants(keys)).items():
-        if isinstance(item, Rings | Patch | Path):
+        if isinstance(item, Rings | Patch | Spline):
             field = "centres" if isinstance(item, Rings) else "controls" if isinstance(item, Patch) else "points"
             values = np.array(getattr(item, field))
             gaps = np.abs(values[..., None, :3] - np.reshape(places, (-1, 3))).max(axis=-1).min(axis=-1)

@@ -16,7 +16,7 @@ from engine.movement.controller import Controller
 from engine.render.sketch import Sketch
 from library.documents.bounds import bounds_of, points_of
 from library.documents.map import MapDocument
-from library.documents.objects import Brush, Instance, Patch, Path, PinnedRoute, Point, Rings, Scatter, Terrain
+from library.documents.objects import Brush, Instance, Patch, PinnedRoute, Point, Rings, Scatter, Spline, Terrain
 from library.documents.solids import handles_of
 from library.documents.transforms import Transform
 from library.project.open_map import OpenMap
@@ -215,7 +215,7 @@ class Scene:
         curves = (
             item
             for item in items
-            if isinstance(item, {"vertex": (Patch, Rings, Path), "path": (Path,)}.get(self.tool, ()))
+            if isinstance(item, {"vertex": (Patch, Rings, Spline), "path": (Spline,)}.get(self.tool, ()))
         )
         handles += [point[None] for item in curves for point in points_of(item)]
         return handles, np.array([corners.mean(axis=0) for corners in handles]).reshape(-1, 3)

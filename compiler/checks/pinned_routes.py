@@ -19,6 +19,7 @@ from library.documents.objects import PinnedRoute
 from library.documents.recordings import decode_commands
 
 _NEAR_THE_END = 1.5
+_DOWNHILL = 1.5
 
 
 def _fault_of_recording(route: PinnedRoute, run: Run | None) -> str:
@@ -62,6 +63,7 @@ def _check(subject: Subject, key: int, route: PinnedRoute, proviso: str = "") ->
 def _reach_of(route: PinnedRoute, profile: Profile) -> Array:
     """A box that nobody can leave and still be in time, unless a pad, a ring or a teleporter takes them."""
     speed = profile.speed_cap + profile.grenade_speed * ("warp" in route.moves or bool(route.inputs))
+    speed = speed if route.inputs or set(route.moves) - {"walk"} else _DOWNHILL * profile.run_speed
     return np.asarray(
         np.add(route.trail[0], route.trail[-1]) / 2
         + np.array([[-1], [1]]) * (speed * route.seconds / 2 + _NEAR_THE_END)

@@ -10,7 +10,7 @@ from engine.arrays import Array, joined, rows_at
 from engine.package.level import SurfaceMesh
 from engine.package.light import MAPPED, PROBE, PROBED, TEXEL_PARTS, BakedLight
 
-GROUND_KEY = 1
+GROUND_KEY = 0x67726F756E6401
 """That of all the terrain's triangles, which are one chart, seen from above."""
 
 

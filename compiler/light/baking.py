@@ -26,6 +26,7 @@ from engine.package.sky import palette_of
 
 REFLECTANCE = 0.5
 _BOUNCES = 2
+_COARSE = 0.75
 _WITHOUT_LAMPS, _SIDES_APART = 0.4, np.array([0.1, 0.25, 0.17], np.float32)
 _LEFT_BY_DARK_LAMPS = 0.4
 _GLOW_COLOUR, _BRIGHTEST_GLOW = np.array([1.0, 0.8, 0.55], np.float32), 4.0
@@ -55,9 +56,13 @@ def _laid_out(
     scene: LightScene, wanted: Array, quality: Quality, origin: Array, seen_from: Array
 ) -> tuple[Charts, Atlas, Samples]:
     is_ground = scene.surfaces.keys == GROUND_KEY
-    rough = math.sqrt(areas_of(scene.surfaces)[wanted & ~is_ground].sum() / quality.texels)
+    areas = areas_of(scene.surfaces)
+    rough = math.sqrt(areas[wanted & ~is_ground].sum() / quality.texels)
+    widest_ground = max(math.sqrt(areas[is_ground].sum() / quality.texels) / quality.finest, 1.0)
     quality = quality._replace(texels=quality.texels * (1 + bool((wanted & is_ground).any() and not quality.is_least)))
-    charts = charts_of(scene.surfaces, wanted, rough if quality.is_least else max(rough / 2, quality.finest), seen_from)
+    charts = charts_of(
+        scene.surfaces, wanted, rough if quality.is_least else max(rough / 2, quality.finest), seen_from, widest_ground
+    )
     texel = max(texel_for(charts, quality.texels), 0.0 if quality.is_least else quality.finest)
     for _ in range(8):
         atlas = packed(charts, texel)
@@ -215,6 +220,8 @@ class Baker:
             self.samples.rows, beside, views["nearest"][: self._mapped], is_buried[: self._mapped], self._solid
         )
         strides, squares = strides_of(links, 3), walled_squares(beside, links, is_buried)
+        coarse = self.rows[squares[:, 0]]  # The darker side of a wall would spread over a whole texel of open ground.
+        squares[(self._scene.surfaces.keys[coarse["triangle"]] == GROUND_KEY) & (coarse["texel"] > _COARSE), 4] = False
         self._soften(sun, links)
         around = smoothed(np.column_stack([views["sky"], views["open"]]), strides[:2])
         sky = np.outer(around[:, 0], palette.skylight.astype(np.float32))

@@ -22,7 +22,6 @@ _PHASE = 0.41
 _SMALL_PROP = 1.0
 _DEEPEST_FOLD = 1.0
 _BORDER = 1
-_LEAST_BESIDES = 1e-3
 
 
 class Charts(NamedTuple):
@@ -98,7 +97,7 @@ def areas_of(surfaces: Surfaces) -> Array:
     return np.asarray(np.linalg.norm(triangle_normals(surfaces.corners), axis=1) / 2)
 
 
-def charts_of(surfaces: Surfaces, wanted: Array, texel: float, seen_from: Array) -> Charts:
+def charts_of(surfaces: Surfaces, wanted: Array, texel: float, seen_from: Array, widest_ground: float) -> Charts:
     """For a mask of triangles. `texel` need only be roughly right. `seen_from` is from `distances_seen`."""
     crosses, areas = triangle_normals(surfaces.corners), areas_of(surfaces)
     chosen = np.flatnonzero(wanted & ~_is_prop(surfaces, areas, texel))
@@ -125,10 +124,9 @@ def charts_of(surfaces: Surfaces, wanted: Array, texel: float, seen_from: Array)
     chart_of[chosen] = own
     scales = coarseness(seen_from, areas, chart_of, surfaces.passes)
     flats = np.bincount(own, np.abs((crosses * normals[own]).sum(axis=1)) / 2, len(firsts))
-    for ground in own[is_ground][:1]:  # It has as many texels as all the rest, and none finer.
-        scales[ground] = math.sqrt(
-            max(flats[ground] / max(np.delete(flats / scales**2, ground).sum(), _LEAST_BESIDES * flats[ground]), 1)
-        )
+    for ground in own[is_ground][:1]:  # It has at least as many texels as all the rest, and none finer.
+        besides = max(np.delete(flats / scales**2, ground).sum(), flats[ground] / widest_ground**2)
+        scales[ground] = math.sqrt(max(flats[ground] / besides, 1))
     axes, planes = _axes_of(normals[leaders])[planes] / scales[:, None, None], _numbered(codes_of(planes, scales))
     flat = np.einsum("tcj,taj->tca", corners, axes[own])
     return Charts(

@@ -1,16 +1,17 @@
 """What a bake is given: triangles, lamps and the sky. No surface's colour is among it, so a reskin needs no bake."""
 
 import hashlib
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 import numpy as np
 
 from compiler.light.bakes import GROUND_KEY
-from engine.arrays import Array, joined_rows
+from engine.arrays import Array, codes_of, joined_rows
 from engine.navigation.graph import Floors, cell_areas
 from engine.package.ground import Ground, GroundTile
-from engine.package.level import Pass, SurfaceMesh
+from engine.package.level import VERTEX, Pass, SurfaceMesh
 from engine.package.sky import Sky, Sun
 from engine.render.camera import direction_of
 from library.documents.instances import expanded
@@ -163,3 +164,10 @@ def eyes_over(floors: Floors, cells: Array, eye_height: float) -> Array:
         + (chosen[:, 1] * (1 - across) + chosen[:, 2] * across) * outward
         + (0, eye_height, 0)
     )
+
+
+def eyes_round(meshes: Iterable[SurfaceMesh], eye_height: float) -> Array:
+    """In front of what is built. On a terrain that is where detail matters, and light need not wait for the graph."""
+    vertices = joined_rows(np.zeros(0, VERTEX), *(mesh.vertices for mesh in meshes))
+    some = vertices[codes_of(np.rint(vertices["position"] * 16)) % (len(vertices) // _EYES + 1) == 0]
+    return np.asarray(some["position"] + some["normal"][:, :3] * (eye_height / 127))

@@ -19,7 +19,6 @@ from library.documents.objects import (
     MapObject,
     Mesh,
     Patch,
-    Path,
     PinnedRoute,
     Point,
     Rings,
@@ -27,6 +26,7 @@ from library.documents.objects import (
     Scroll,
     Site,
     Spawn,
+    Spline,
     Terrain,
 )
 from library.documents.tiles import heights_in
@@ -76,7 +76,7 @@ def points_of(item: MapObject) -> Array:
             points = np.array(item.trail)
         case Point():
             points = np.array([item.position])
-        case Path():
+        case Spline():
             points = np.array(item.points)
         case Terrain():
             low, high = np.array([_height_range(tile.base, tile.sculpt) for tile in item.tiles]).T

@@ -230,11 +230,11 @@ class Scatter(Item, frozen=True):
     """For each of the terrain's tiles."""
 
 
-class Path(Item, frozen=True):
+class Spline(Item, frozen=True):
     points: Annotated[tuple[Place, ...], msgspec.Meta(min_length=2, max_length=2000)]
 
 
-class Road(Path, frozen=True):
+class Road(Spline, frozen=True):
     width: _Width = 6.0
     role: str = "road"
     bank: _Bank = 30.0
@@ -242,7 +242,7 @@ class Road(Path, frozen=True):
     shoulder: _Width = 30.0
 
 
-class River(Path, frozen=True):
+class River(Spline, frozen=True):
     """Its points are on the water's surface."""
 
     width: _Width = 14.0
@@ -253,14 +253,14 @@ class River(Path, frozen=True):
     shoulder: _Width = 40.0
 
 
-class Bridge(Path, frozen=True):
+class Bridge(Spline, frozen=True):
     width: _Width = 6.0
     role: str = "timber"
     trim: str = "lacquer"
     arch: Annotated[float, msgspec.Meta(ge=-100, le=100)] = 1.5
 
 
-class Wall(Path, frozen=True):
+class Wall(Spline, frozen=True):
     width: _Width = 0.9
     role: str = "stone"
     trim: str = "roof"
@@ -400,7 +400,7 @@ def roles_of(item: MapObject) -> tuple[str, ...]:
             return tuple(cover.role for cover in item.covers)
         case Scatter():
             return tuple(role.name for own in item.species for role in own.asset.contents.roles)
-        case Path():
+        case Spline():
             return tuple(getattr(item, name) for name in _ROLE_FIELDS if hasattr(item, name))
     return ()
 
@@ -413,7 +413,7 @@ def with_roles_renamed(item: AnyObject, names: Mapping[str, str]) -> AnyObject:
     if isinstance(item, Terrain):
         covers = tuple(msgspec.structs.replace(cover, role=role) for cover, role in zip(item.covers, new))
         return msgspec.structs.replace(item, covers=covers)
-    if isinstance(item, Path):
+    if isinstance(item, Spline):
         fields = dict(zip((name for name in _ROLE_FIELDS if hasattr(item, name)), new))
         return msgspec.structs.replace(item, **fields)  # type: ignore[return-value]
     if isinstance(item, Brush):

@@ -22,11 +22,11 @@ from library.documents.objects import (
     Mesh,
     OfTheLand,
     Patch,
-    Path,
     PinnedRoute,
     Point,
     Rings,
     Scatter,
+    Spline,
     Terrain,
 )
 from library.documents.recordings import decode_commands
@@ -69,7 +69,7 @@ def _require_sound(item: MapObject) -> None:
             require_in_range(box_of(item))
         case Rings():
             require_in_range(np.array(item.centres))
-        case Path():
+        case Spline():
             require_in_range(points := np.array(item.points))
             if len(points) < 2 or np.abs(np.diff(points[:, ::2], axis=0)).max(axis=1).min() < 0.01:
                 raise StudioError("a path needs two points, and none may be directly above the one before it")

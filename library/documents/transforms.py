@@ -18,10 +18,10 @@ from library.documents.objects import (
     Launch,
     Mesh,
     Patch,
-    Path,
     PinnedRoute,
     Point,
     Rings,
+    Spline,
     Teleport,
     Terrain,
 )
@@ -105,7 +105,7 @@ class Transform:
                 return _replace(item, controls=controls.tolist())
             case Mesh():
                 return self._mesh(item)
-            case Path():
+            case Spline():
                 return _replace(item, points=tuple(map(as_vec, self.points(item.points))))
             case Terrain():
                 if not np.array_equal(self.linear, np.eye(3)):

@@ -67,11 +67,10 @@ _PANE_TITLES = ("One pane", "Two panes", "Three panes", "Four panes")
 class MapStudio:
     title = "Map Studio"
     toolbar: tuple[tuple[str, ...], ...] = (
-        ("add-spawn", "delete", "frame"),
-        ("clip", "vertex", "edge", "face", "rotate", "scale", "subtract", "paint"),
-        ("terrain", "path"),
-        ("aim", "rings", "gauge", "ruler", "route", "reach"),
-        ("show-light", "show-grid", "show-unseen", "collision", "navigation"),
+        ("add-spawn", "frame"),
+        ("clip", "vertex", "edge", "face", "rotate", "scale", "paint"),
+        ("terrain", "gauge", "route", "reach"),
+        ("show-light", "show-grid", "navigation"),
     )
 
     def __init__(self, open_map: OpenMap, background: Background, playtester: Playtester) -> None:

@@ -128,6 +128,9 @@ class TerrainActions:
     def _choice(self, tool: Tool, option: str, kind: str, menu: str, title: str) -> Action:
         def choose() -> None:
             setattr(self._options, option, kind)
+            if tool == "path":  # Or a bridge that starts at a road's end would drag that instead.
+                items = self._map.document.objects.some(self._map.selection)
+                self._map.select(key for key, item in items.items() if isinstance(item, paths.KINDS[kind]))
             self._scene.tool = "select"
             self._use_tool(tool)
             self._panes.active.setFocus()

@@ -61,7 +61,7 @@ def rim_of(side: int, zs: Array | float) -> Array:
         np.interp(
             side * np.asarray(zs),
             (-1260, -1000, -700, -640, -560, -330, -90, 0, 200, 640, 900, 1260),
-            (60, 4, 2, 5, 1, 0.6, 2, 8, 16, 34, 44, 90),
+            (90, 4, 2, 5, 1, 0.6, 2, 8, 16, 34, 44, 130),
         )
     )
 
@@ -84,14 +84,17 @@ def base_heights() -> Array:
     heights = sum(pull * own.place[1] for pull, own in zip(pulls, DISTRICTS)) / sum(pulls)
     wavy_x, wavy_z = xs + 70 * noise(xs, zs, 330, 2, 1), zs + 70 * noise(xs, zs, 330, 2, 2)
     ridges = 1 - np.sqrt(noise(wavy_x, wavy_z, 300, 3, 3) ** 2 + 0.004)
+    crags = 0.55 + 0.5 * noise(xs, zs, 260, 1, 5) - 0.35 * np.abs(noise(wavy_x, wavy_z, 120, 2, 6))
     hills = sum(high * np.exp(-((wavy_x - x) ** 2 + (wavy_z - z) ** 2) / wide**2) for x, z, high, wide in _HILLS)
     peaks = smoothly(((np.abs(xs) / HALF[0]) ** 7 + (np.abs(zs) / HALF[1]) ** 7) ** (1 / 7), 0.74, 0.98)
-    wild = 11 * noise(xs, zs, 240, 2, 4) + hills * (0.35 + 0.95 * ridges**2) + peaks * (85 + 150 * ridges**2)
+    wild = (
+        11 * noise(xs, zs, 240, 2, 4) + hills * (0.35 + 0.95 * ridges**2) + peaks * (70 + 95 * ridges**2 + 85 * crags)
+    )
     heights = heights + wild * smoothly(np.min(gaps, axis=0), 70, 260)
     for side in (-1, 1):
         away = np.abs(xs - river_x(side, zs))
         valley = river_y(zs) + rim_of(side, zs) + 0.02 * away
-        heights = valley + (heights - valley) * smoothly(away, 25, 330 - 170 * peaks)
+        heights = valley + (heights - valley) * smoothly(away, 25, 330 - 110 * peaks)
     worn = eroded(heights, 2 * SPACING, 0.35, 1)
     worn = blurred(np.pad(worn, 1, "edge"), 1) * 0.6 + worn * 0.4
     return resampled(heights + (worn - heights) * smoothly(hills + 100 * peaks, 8, 45), SIZE)

@@ -53,14 +53,14 @@ _COVERS = (
     Cover("meadow"),
     Cover("fallen leaves"),
     Cover("rock", by_rule=True, least_slope=37.0),
-    Cover("snow", by_rule=True, most_slope=44.0, lowest=235.0),
+    Cover("snow", by_rule=True, most_slope=52.0, lowest=215.0),
     Cover("river bed"),
     Cover("road"),
     Cover("paving"),
 )
 _OUTPOSTS = [spot for district in DISTRICTS for spot in district.outposts]
 _OUTPOST_GROUNDS = 26.0
-_SKYWAYS = ((1, 5), (3, 6), (8, 10), (4, 9))
+_SKYWAYS = ((1, 4), (3, 7), (5, 9), (6, 10))
 """Between outposts."""
 _CEILING, _FENCE_INSET = 520.0, 170.0
 
@@ -177,7 +177,7 @@ def _woods(land: Land) -> Iterator[tuple[Scatter, Array]]:
         1 - np.max([near[1], near[3], near[4]], axis=0)
     )
     yield (
-        Scatter((kind(nature.tall_pine, 0.9, 1.8),), 1, 80.0, most_slope=36.0, highest=215.0, name="Pine forest"),
+        Scatter((kind(nature.tall_pine, 0.9, 1.8),), 1, 80.0, most_slope=36.0, highest=195.0, name="Pine forest"),
         pines * open_ground,
     )
     yield (
@@ -234,9 +234,9 @@ def _settled(document: MapDocument) -> MapDocument:
 
 
 def _views_and_routes() -> Iterator[MapObject]:
-    yield view("Overview", (-330, 215, -330), (0, 110, -640))
-    yield view("From the air", (-700, 620, 1500), (-100, 0, 100))
-    for district, (east, south) in zip(DISTRICTS, ((4.0, 12.0), (3, 14), (6, 24), (44, 2), (-66, 1), (-16, -10))):
+    yield view("Overview", (75, 168, -535), (-260, 70, -760))
+    yield view("From the air", (-820, 420, 1130), (-200, 0, 200))
+    for district, (east, south) in zip(DISTRICTS, ((3.0, 3.0), (3, 3), (2, 8), (40, 2), (-66, 1), (-8, -8))):
         x, y, z = district.place
         yield view(district.name, (x + east, y + 1.7, z + south), (x - 0.6 * east - 6, y + 5, z - 0.8 * south))
     for side, z in itertools.product((-1, 1), CROSSINGS):

@@ -122,10 +122,10 @@ def pillar() -> Parts:
 def stone_lantern() -> Parts:
     yield drum((0.42, 0.3), 0, 0.25, "granite", sides=6)
     yield drum((0.17, 0.15), 0.25, 1.1, "granite", sides=6)
-    yield trim(drum((0.2, 0.4), 1.1, 1.3, "granite", sides=6))
+    yield trim(drum((0.2, 0.34), 1.1, 1.3, "granite", sides=6))
     yield trim(block(0.38, 0.38, 1.3, 1.7, "lantern paper"))
     yield from turns([trim(block(0.08, 0.08, 1.3, 1.7, "granite", (0.18, 0.18)))])
-    yield trim(drum((0.54, 0.08), 1.7, 2.02, "granite", sides=6))
+    yield trim(drum((0.42, 0.06), 1.7, 2.02, "granite", sides=6))
     yield lamp((0, 1.5, 0), 60, 0.6)
 
 

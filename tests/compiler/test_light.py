@@ -166,6 +166,14 @@ def test_at_least_as_many_texels_as_are_asked_for():
     assert 70_000 <= Compiler().bake(document_of(*rooms(0.5)), "draft", 70_000).texels < 100_000
 
 
+def test_a_number_of_texels_that_is_too_small_still_gives_a_bake():
+    assert Compiler().bake(document_of(*rooms(0.5)), "draft", 1).texels > 1
+
+
+def test_a_closed_room_in_a_map_with_no_lamps_can_still_be_seen():
+    assert light_at(document_of(*rooms(0.5)), [(3, 0, 0)])[0].min() > 0.12
+
+
 def test_a_reskin_needs_no_bake():
     compiler, document = Compiler(), document_of(GROUND)
     red = document.with_roles([Role(document.roles[0].name, material=Material(tint=(1, 0, 0)))])

@@ -68,7 +68,7 @@ void main() {
     Cover first, second;
     strongest(weights, first, second);
     // A slow waver takes the repeats off their grid.
-    vec3 wavering = place + vec3(1.0, 0.6, -0.8) * patchy * 7.0 + 0.35 * sin(place.zxx * 0.31);
+    vec3 wavering = place + vec3(1.0, 0.6, -0.8) * patchy * 4.0 + 0.2 * sin(place.zxx * 0.31);
     bool faces_x = abs(lean.x) > abs(lean.y) + 0.2 * ragged;
     float side = smoothstep(0.76, 0.64, facing.y + 0.12 * ragged), distance = length(place - eye_and_grid.xyz);
     vec3 albedo;
