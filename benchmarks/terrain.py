@@ -82,10 +82,10 @@ def highlands_window() -> Iterator[Row]:
 
         def stroke() -> None:
             for step in range(40):
-                start = time.perf_counter()
+                start, revision = time.perf_counter(), open_map.revision
                 mouse.move(Pointer((300 + 12 * step, 520)))
                 until(lambda: background.preview_is_current)
-                laps.append(time.perf_counter() - start)
+                laps.extend([time.perf_counter() - start] * (open_map.revision != revision))
 
         stall = longest_stall(stroke, lambda: True)
         mouse.release("left")

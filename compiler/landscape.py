@@ -38,6 +38,7 @@ class _Grove(NamedTuple):
 
 
 class _Built(NamedTuple):
+    inputs: object
     shape: bytes
     """All that its triangles depend on."""
     tile: GroundTile
@@ -181,6 +182,12 @@ class Landscape:
             around[2:-1, 2:-1].tobytes() + missing.tobytes(),
             hash((around.tobytes(), missing.tobytes(), land.clearance(window.grown(1)).tobytes())),
         )
+        masks = [
+            (key, self._sowings[key][:2], scatter.mask[index : index + 1]) for key, scatter in self._scatters.items()
+        ]
+        everything = site, land.terrain.tiles[index].paint, land.terrain.covers, land.paths_at.get(index), masks
+        if old and old.inputs == everything:
+            return old
         levels, parts = (
             (old.tile.levels, old.parts)
             if old and old.shape == shape
@@ -205,4 +212,4 @@ class Landscape:
             and (tile.texels.tobytes(), tile.plants.tobytes()) == (old.tile.texels.tobytes(), old.tile.plants.tobytes())
         ):
             tile = old.tile
-        return _Built(shape, tile, parts, groves)
+        return _Built(everything, shape, tile, parts, groves)

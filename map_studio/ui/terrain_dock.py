@@ -18,6 +18,7 @@ from library.documents.objects import Scatter, Terrain
 from library.ui.actions import ActionSet
 from library.ui.fields import NumberBox, row_of
 from library.ui.text import plain_label, printable
+from library.ui.theme import ACCENT
 from map_studio.scene import Scene
 from map_studio.terrain.brushes import Tip
 from map_studio.terrain.options import BRUSH_KINDS, RADII
@@ -47,6 +48,7 @@ class TerrainDock(QScrollArea):
             choice.activated.connect(self._choose)
         self.falloff.setToolTip("The share of the radius over which the brush fades")
         self.cover.setToolTip("The role to paint. One that the terrain does not have yet becomes a new cover.")
+        self.setStyleSheet(f"QToolButton:checked {{ background: {ACCENT}; border: none; border-radius: 3px }}")
         self.setWidget(page := QWidget())
         column = QVBoxLayout(page)
         column.setContentsMargins(4, 4, 4, 4)
