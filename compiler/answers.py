@@ -3,9 +3,10 @@
 import numpy as np
 
 from compiler.balance import balance_of
+from compiler.heat import heatmap_of
 from compiler.overlays import overlay_of
-from compiler.pipeline import Compiler
-from compiler.questions import Answer, Journey, Overlay, Question, Ride
+from compiler.pipeline import Compiler, fingerprint_of
+from compiler.questions import Answer, Heat, Journey, Overlay, Question, Ride
 from compiler.trails import pinned
 from engine.movement.controller import Controller
 from engine.navigation.following import follow, replay
@@ -38,6 +39,9 @@ def ride(compiler: Compiler, document: MapDocument, journey: Journey) -> Ride:
 
 
 def answer(compiler: Compiler, document: MapDocument, question: Question) -> Answer:
+    if isinstance(question, Heat):
+        floors, fingerprint = compiler.graph(document).floors, fingerprint_of(compiler.layout(document))
+        return heatmap_of(floors, compiler.walked_to(document), question, fingerprint)
     if isinstance(question, Overlay):
         return overlay_of(compiler.level(document), question, compiler.prover(document))
     return ride(compiler, document, question) if isinstance(question, Journey) else balance_of(compiler, document)

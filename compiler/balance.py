@@ -5,12 +5,11 @@ from itertools import combinations
 
 import numpy as np
 
-from compiler.checks.problem import place_name
 from compiler.checks.subject import Subject
 from compiler.navigation.chokepoints import Chokepoints
 from compiler.pipeline import Compiler
 from compiler.questions import Access, Balance, SightLine
-from engine.arrays import Array, as_vec
+from engine.arrays import Array, as_vec, place_name
 from engine.collision.probes import probe
 from engine.navigation.routes import Router
 from engine.package.level import Pass

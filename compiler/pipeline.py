@@ -293,7 +293,7 @@ class Compiler:
             self._local = dict(list(self._local.items())[-_MOST_LOCAL:]) | {own: join_walk_chunks(list(own), trials)}
         return Prover(self._local[own], trials)
 
-    def _walked_to(self, document: MapDocument) -> Array:
+    def walked_to(self, document: MapDocument) -> Array:
         """The cells that players walk to from the spawns."""
         return self.prover(document).regions.walked_from([spawn.position for _, spawn in document.of_kind(Spawn)])
 
@@ -301,22 +301,14 @@ class Compiler:
         preview, eye_height = self.preview(document), document.settings.profile.eye_height
         if preview.scenery.ground:
             return scene_of(preview, eyes_round(preview.unlit.meshes, eye_height))
-        return scene_of(preview, eyes_over(self.graph(document).floors, self._walked_to(document), eye_height))
+        return scene_of(preview, eyes_over(self.graph(document).floors, self.walked_to(document), eye_height))
 
     def level(self, document: MapDocument, bake: Bake | None = None) -> Level:
         preview, graph, settings = self.preview(document, bake), self.graph(document), document.settings
         markers = tuple(markers_of(document).values())
-        rules = msgspec.json.encode(
-            [
-                settings.profile,
-                sorted(msgspec.json.encode(msgspec.structs.replace(marker, name="")) for marker in markers),
-            ]
-        )
-        walked_to = self._walked_to(document)
+        walked_to = self.walked_to(document)
         with self.timed("minimap"):
             minimap = minimap_of(graph.floors, walked_to | ~walked_to.any())
-        geometry_hash = preview.layout.geometry_hash
-        fingerprint = hashlib.sha256(geometry_hash.encode() + rules).hexdigest()
         return Level(
             settings.title,
             settings.profile,
@@ -324,12 +316,21 @@ class Compiler:
             preview.scenery,
             preview.layout.world,
             graph,
-            geometry_hash,
-            fingerprint,
+            preview.layout.geometry_hash,
+            fingerprint_of(preview.layout),
             contents_of(preview),
             zones_of(document),
             minimap,
+            settings.rules,
         )
+
+
+def fingerprint_of(layout: Layout) -> str:
+    """Covers all that changes how a map plays, and nothing else."""
+    settings, markers = layout.document.settings, markers_of(layout.document).values()
+    places = sorted(msgspec.json.encode(msgspec.structs.replace(marker, name="")) for marker in markers)
+    rules = msgspec.json.encode([settings.profile, places, settings.rules])
+    return hashlib.sha256(layout.geometry_hash.encode() + rules).hexdigest()
 
 
 def contents_of(preview: Preview) -> Contents:

@@ -26,6 +26,25 @@ class Picture:
 
 
 @dataclass(frozen=True)
+class Heat:
+    shown: str
+    """A trace, "unused", or "" for the figures alone."""
+    travel: bytes
+    cubes: bytes
+    """The shown trace's."""
+    fingerprint: str
+    """Of the map that was played."""
+
+
+@dataclass(frozen=True, eq=False)
+class Heatmap(Picture):
+    fingerprint: str = ""
+    """Of the map as it is now."""
+    unused: float = 0.0
+    """The share of the floor that players can walk to."""
+
+
+@dataclass(frozen=True)
 class Journey:
     start: Vec
     goal: Vec
@@ -89,5 +108,5 @@ class Balance:
     """Between spawns that enemies may use, the shortest first."""
 
 
-Question = Overlay | Journey | Fairness
+Question = Overlay | Heat | Journey | Fairness
 Answer = Picture | Ride | Balance

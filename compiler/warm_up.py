@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numba
@@ -39,6 +40,7 @@ from library.documents.objects import Brush, Cover, Light, Road, Terrain, Tile
 from library.terrain.relief import eroded
 
 STAGE = "Compiling kernels (first run only)"
+_EVERY_GROUP = "all"
 _KEEP_SECONDS = 60 * 24 * 3600
 _HERE = (0.0, 0.0, 0.0)
 
@@ -111,40 +113,73 @@ _STEPS: _Steps = (
 DRAWING_STEPS = 3
 _MOVING_STEPS: _Steps = (load_kernels, _load_trial_kernels, _load_follower, compiled_callback)
 """These share the movement step, and little else, so a second process compiles them meanwhile."""
-_STEP_COUNT = len(_STEPS) + 1 + len(_MOVING_STEPS)
 
 
-def _marker() -> Path:
+def _match_steps() -> tuple[_Steps, _Steps]:
+    """For this process, and for a second one. They come after the others, so that editing need not wait for them."""
+    from engine.host.rehearsal import load_bot_kernels, load_rule_kernels
+
+    return (load_rule_kernels,), (load_bot_kernels,)
+
+
+def _marker(group: str) -> Path:
     """Changes with all that numba's cache depends on."""
     sources = sorted(
         path for package in ("engine", "compiler") for path in (Path(__file__).parents[1] / package).rglob("*.py")
     )
     stamps = [(str(path), path.stat().st_mtime_ns) for path in sources]
-    identity = repr((source_digest(__name__), stamps, numba.__version__, sys.version))
+    identity = repr((group, source_digest(__name__), stamps, numba.__version__, sys.version))
     return kernel_folder() / f"ready-{hashlib.sha256(identity.encode()).hexdigest()[:20]}"
 
 
 def ensure_kernels(progress: Progress) -> None:
-    """Returns at once when the kernels are on disk already."""
-    marker = _marker()
-    if marker.exists():
+    """Those of the editor. Returns at once when they are on disk already."""
+    _ensure("editor", STAGE, progress)
+
+
+def ensure_match_kernels(progress: Progress) -> None:
+    _ensure("match", "Compiling the kernels of a match (first run only)", progress)
+
+
+def has_match_kernels() -> bool:
+    return _marker("match").exists()
+
+
+def compile_for_matches(then: Callable[[], None]) -> Child | None:
+    """In another process, unless they are on disk. `then` is called when they are, perhaps on another thread."""
+    if has_match_kernels():
+        then()
+        return None
+    child = Child(__name__, lambda _: then())
+    child.send(_EVERY_GROUP)
+    return child
+
+
+def _steps_of(group: str) -> tuple[_Steps, _Steps]:
+    return (_STEPS, _MOVING_STEPS) if group == "editor" else _match_steps()
+
+
+def _ensure(group: str, stage: str, progress: Progress) -> None:
+    if (marker := _marker(group)).exists():
         return
-    progress(STAGE, 0, _STEP_COUNT)
     try:
-        _compile_all(marker, progress)
+        _compile_all(group, marker, partial(progress, stage))
     except OSError as error:
         raise StudioError(f"the compiled kernels could not be stored in {marker.parent}: {error.strerror}") from error
 
 
-def _compile_all(marker: Path, progress: Progress) -> None:
+def _compile_all(group: str, marker: Path, progress: Callable[[int, int], None]) -> None:
+    (own, others), ended = _steps_of(group), threading.Event()
+    steps = (*own, ended.wait, *others)
+    progress(0, len(steps))
     marker.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(marker.parent / "lock"):  # A second process waits for the first, and then only loads.
-        ended = threading.Event()
         helper = Child(__name__, lambda _: ended.set())
+        helper.send(group)
         try:
-            for done, step in enumerate((*_STEPS, ended.wait, *_MOVING_STEPS), start=1):
+            for done, step in enumerate(steps, start=1):
                 step()
-                progress(STAGE, done, _STEP_COUNT)
+                progress(done, len(steps))
         finally:
             helper.join()
         marker.touch()
@@ -163,8 +198,12 @@ def _forget_old_versions(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    Parent(grace=0)
-    with contextlib.suppress(OSError):  # The parent meets the same fault, and reports it.
-        for _step in _MOVING_STEPS:
+    _group = Parent(grace=0).inbox.get()
+    with contextlib.suppress(OSError, StudioError):  # Whoever needs them meets the same fault, and reports it.
+        if _group == _EVERY_GROUP:
+            os.nice(5)
+            ensure_kernels(lambda *progress: None)
+            ensure_match_kernels(lambda *progress: None)
+        for _step in _steps_of(_group)[1] if _group in ("editor", "match") else ():
             _step()
     os._exit(0)

@@ -19,8 +19,8 @@ from compiler.checks.all import check_in_stages
 from compiler.light.bakes import Bake
 from compiler.light.live import LiveLight
 from compiler.pipeline import Compiler
-from compiler.questions import Fairness, Journey, Overlay, Question
-from compiler.warm_up import DRAWING_STEPS, ensure_kernels
+from compiler.questions import Fairness, Heat, Journey, Overlay, Question
+from compiler.warm_up import DRAWING_STEPS, compile_for_matches, ensure_kernels
 from engine.errors import StudioError, explain
 from engine.package.codec import encode_level
 from engine.package.level import layers_of
@@ -74,6 +74,7 @@ class Worker:
         except StudioError as error:
             self._parent.send(jobs.Failed(-1, str(error)))
         self._parent.send(jobs.Ready(for_all=True))
+        compile_for_matches(lambda: None)
 
     def _take_job(self) -> None:
         if (job := self._parent.inbox.get()) is None:
@@ -149,6 +150,7 @@ class Worker:
                 self._parent.send(jobs.Packaged(job.revision, encode_level(level)))
             self._answer(job, Journey)
             self._answer(job, Overlay)
+            self._answer(job, Heat)
             if job.revision != self._checked:
                 for stage, problems in enumerate(check_in_stages(self._compiler, self._document)):
                     self._parent.send(jobs.Analysed(job.revision, stage, problems))

@@ -1,6 +1,6 @@
 """Array types and small helpers that need no compiler."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,6 +15,15 @@ Vec: TypeAlias = tuple[float, float, float]
 def as_vec(values: Iterable[Any]) -> Vec:
     x, y, z = values
     return float(x) + 0.0, float(y) + 0.0, float(z) + 0.0  # Adding zero turns -0.0 into 0.0.
+
+
+def place_name(position: Vec | Array) -> str:
+    return "({:g}, {:g}, {:g})".format(*(round(float(value), 1) + 0.0 for value in position))
+
+
+def record_of(values: Mapping[str, float]) -> Record:
+    """Named figures, as kernels read them."""
+    return np.array([tuple(values.values())], [(name, "f8") for name in values])[0]
 
 
 def joined(parts: Iterable[bytes], dtype: DTypeLike, *row_shape: int) -> Array:

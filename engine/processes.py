@@ -29,7 +29,8 @@ def _receive_all(stream: IO[bytes], deliver: Callable[[Any], None]) -> None:
 class Child:
     """Runs a module. `deliver` is called on another thread with each message, and with None at the end."""
 
-    def __init__(self, module: str, deliver: Callable[[Any], None]) -> None:
+    def __init__(self, module: str, deliver: Callable[[Any], None], grace: float = 2 * _GRACE_SECONDS) -> None:
+        self._grace = grace
         # -P keeps a folder named like one of our packages, in the working directory, from shadowing it.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", module], stdin=subprocess.PIPE, stdout=subprocess.PIPE
@@ -63,7 +64,7 @@ class Child:
                 pickle.dump(message, stream, pickle.HIGHEST_PROTOCOL)
                 stream.flush()
         try:
-            self._process.wait(2 * _GRACE_SECONDS)
+            self._process.wait(self._grace)
         except subprocess.TimeoutExpired:
             self._process.kill()
 

@@ -4,7 +4,8 @@ from typing import Any
 
 from compiler.checks.problem import Fix, Problem
 from engine.errors import StudioError
-from library.documents.map import MODES, MapDocument
+from engine.package.rules import MODES
+from library.documents.map import MapDocument
 from map_studio import edits
 
 

@@ -16,7 +16,18 @@ from engine.movement.controller import Controller
 from engine.render.sketch import Sketch
 from library.documents.bounds import bounds_of, points_of
 from library.documents.map import MapDocument
-from library.documents.objects import Brush, Instance, Patch, PinnedRoute, Point, Rings, Scatter, Spline, Terrain
+from library.documents.objects import (
+    AnyPath,
+    Brush,
+    Instance,
+    Patch,
+    PinnedRoute,
+    Point,
+    Rings,
+    Scatter,
+    Spline,
+    Terrain,
+)
 from library.documents.solids import handles_of
 from library.documents.transforms import Transform
 from library.project.open_map import OpenMap
@@ -85,6 +96,8 @@ class Scene:
         self.ruler: Array | None = None
         self.gauge: tuple[Vec, float] | None = None
         self.routes, self.terrain = Routes(), TerrainOptions()
+        self.notes: list[tuple[Vec, str]] = []
+        """What playtesters have written, and where."""
         self.ghost: Transform | None = None
         """Where a drag has taken a selection that is too large to redraw as it goes."""
         self.wireframe, self.locked_wireframe = Wireframe(), Wireframe(only_locked=True)
@@ -171,6 +184,10 @@ class Scene:
     def chosen_faces(self) -> list[Face]:
         """The selected faces, or all those of the selected brushes."""
         return list(self.faces) or surfaces.faces_of(self.map.document, self.map.selection)
+
+    def show_notes(self, notes: list[tuple[Vec, str]]) -> None:
+        self.notes = notes
+        self._notify()
 
     def use_role(self, role: str) -> None:
         self.role = role
@@ -293,6 +310,8 @@ class Scene:
         self.tool, self.clip_plane = "select" if tool == self.tool else tool, None
         self.put_away("ruler")
         self.routes.start, self.terrain.points = None, []
+        if self.tool == "path" and isinstance(path := self._alone(), AnyPath):
+            self.terrain.path_kind = type(path).__name__.lower()
         if self.tool == "reach":
             self.routes.show_reach(True)
         self._notify()

@@ -14,15 +14,15 @@ from engine.audio.hearing import Hearing
 from engine.client.player import LocalPlayer
 from engine.client.view import PlayView
 from engine.errors import StudioError
-from engine.match.match import RESPAWN_STEPS
+from engine.match.controls import Controls
 from engine.movement.controller import Controller
-from engine.movement.controls import Controls
 from engine.movement.profile import STEPS_PER_SECOND
 from engine.movement.state import COMMAND, position_of
 from engine.render.camera import Camera
 from library.documents.objects import PinnedRoute
 from library.documents.recordings import LONGEST_SECONDS
 
+_RESPAWN_STEPS = STEPS_PER_SECOND * 3 // 4
 _LONGEST_FALL = 8 * STEPS_PER_SECOND
 
 
@@ -95,5 +95,5 @@ class Walk:
         if self.player.state["dead"][0] or (self.recorded_seconds or 0) > LONGEST_SECONDS:
             self._recording = None
         self._dead_for = self._dead_for + 1 if self.player.state["dead"][0] else 0
-        if self._dead_for >= RESPAWN_STEPS:
+        if self._dead_for >= _RESPAWN_STEPS:
             self.player.replace_state(self._new_life(self._restarts, self.player.state))

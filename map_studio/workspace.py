@@ -156,11 +156,7 @@ class Workspace:
         )
         if self.is_flat:
             grid = [grid_sketch(self.camera, self.size, scene.grid)] if scene.show_grid else []
-            ground = (
-                replace(preview.scenery, meshes=())
-                if preview and preview.scenery.ground and self.turning_axis == 1
-                else None
-            )
+            ground = preview.scenery if preview and preview.scenery.ground and self.turning_axis == 1 else None
             return self._with_guides(Frame(self.camera, size, ground, (*grid, *sketches)))
         scenery = preview.scenery if preview else None
         grid_pitch = scene.grid * scene.show_grid

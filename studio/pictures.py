@@ -6,11 +6,10 @@ from compiler.overlays import overlay_of
 from compiler.overview import from_above
 from compiler.questions import Overlay
 from engine.arrays import Vec, as_vec
-from engine.client.player import FIELD_OF_VIEW
 from engine.client.view import PlayView
 from engine.match.spawns import start_points
 from engine.package.level import Level
-from engine.render.camera import Camera, Size
+from engine.render.camera import PLAYER_FIELD_OF_VIEW, Camera, Size
 from engine.render.frame import Frame
 
 _LEAST_FROM_ABOVE = 0.45
@@ -24,7 +23,7 @@ def picture_frame(
     else:
         spawn = start_points(level)[0]
         camera = Camera(
-            eye or as_vec(np.add(spawn.position, (0, level.profile.eye_height, 0))), spawn.yaw, 0, FIELD_OF_VIEW
+            eye or as_vec(np.add(spawn.position, (0, level.profile.eye_height, 0))), spawn.yaw, 0, PLAYER_FIELD_OF_VIEW
         )
         camera = camera.looking_at(look) if look else camera
     fixtures = PlayView(level.scenery, level.world, level.markers).fixtures

@@ -22,9 +22,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def kernels():
-    from compiler.warm_up import ensure_kernels
+    from compiler.warm_up import ensure_kernels, ensure_match_kernels
 
     ensure_kernels(lambda *progress: None)
+    ensure_match_kernels(lambda *progress: None)
 
 
 @pytest.fixture(autouse=True)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from compiler.checks.problem import Problem, object_name, place_name, sentence
+from compiler.checks.problem import Problem, object_name, sentence
 from compiler.checks.subject import Subject
 from compiler.trails import trail_of
-from engine.arrays import Array, Record, as_vec, unit
+from engine.arrays import Array, Record, as_vec, place_name, unit
 from engine.collision.effects import LAUNCH, SOLID, TELEPORT
 from engine.movement.profile import STEP_SECONDS, STEPS_PER_SECOND
 from engine.movement.state import COMMAND, FALLING, GROUNDED, QUANTA, Event
@@ -63,6 +63,10 @@ def _check_pad(subject: Subject, key: int, box: Array, effect: Record) -> Proble
             return _failure(
                 subject, key, states, f"does not deliver: a player comes no nearer than {miss:.1f} m to its target"
             )
+    chains = (chain for _, chain in subject.document.of_kind(Rings))
+    is_for_rings = any(math.dist(own, effect["target"]) < chain.radius for chain in chains for own in chain.centres)
+    if is_for_rings and not (states["events"] & Event.RING).any():
+        return _failure(subject, key, states, "does not deliver: a player misses the ring that it aims at")
     # A target in the air is only a direction, and a player may be meant to steer.
     links = subject.graph.links[np.flatnonzero(subject.graph.links["kind"] >= PAD)]
     gaps = np.maximum(box[0] - links["start"], links["start"] - box[1])

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from compiler.checks.problem import Problem, place_name
+from compiler.checks.problem import Problem
 from compiler.checks.subject import Subject
-from engine.arrays import as_vec
+from engine.arrays import as_vec, place_name
 from library.documents.faces import solids_of
 from library.documents.objects import Brush, kind_of
 from library.documents.solids import bounded_by

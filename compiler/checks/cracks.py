@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from compiler.checks.problem import Fix, Problem, object_name, place_name, sentence
+from compiler.checks.problem import Fix, Problem, object_name, sentence
 from compiler.checks.subject import Subject
 from compiler.checks.survey import Site, each_once, findings_of
-from engine.arrays import Array, fan_triangles, triangle_normals
+from engine.arrays import Array, fan_triangles, place_name, triangle_normals
 from engine.collision.nearby import SKIN
 from engine.package.level import Pass
 from library.documents.objects import Brush

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from compiler.checks.problem import object_name, place_name
+from compiler.checks.problem import object_name
 from compiler.checks.subject import Subject
-from engine.arrays import Array, Vec, as_vec, ranges
+from engine.arrays import Array, Vec, as_vec, place_name, ranges
 from engine.collision.effects import SOLID
 from engine.collision.probes import RAY, Hull, probe
 from engine.navigation.routes import Router

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from compiler.checks.problem import Problem, kill_volume_fix, place_name
+from compiler.checks.problem import Problem, kill_volume_fix
 from compiler.checks.subject import Subject
 from compiler.markers import zones_of
 from compiler.navigation.ledges import TAKE_OFF_INSET, creep_off, inside_edges
 from compiler.navigation.manoeuvres import manoeuvres_of
 from compiler.navigation.trials import FELL_OUT, LANDED, trials_of
 from compiler.trails import trail_of
-from engine.arrays import Array, Vec, as_vec, firsts_of, joined_rows, rows_at
+from engine.arrays import Array, Vec, as_vec, firsts_of, joined_rows, place_name, rows_at
 from engine.collision.world import solid_bounds
 from engine.limits import EXTENT
 from engine.navigation.following import follow

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from compiler.checks.problem import Problem, object_name, place_name, sentence
+from compiler.checks.problem import Problem, object_name, sentence
 from compiler.checks.subject import Subject
 from compiler.checks.survey import Site, each_once, findings_of
-from engine.arrays import Array, unit
+from engine.arrays import Array, place_name, unit
 from engine.collision.probes import Hull
 from engine.navigation.rims import middles_of, outwards_of
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from compiler.checks.problem import Problem, object_name, place_name
+from compiler.checks.problem import Problem, object_name
 from compiler.checks.subject import Subject
 from compiler.navigation.trials import links_of, trials_of
 from compiler.trails import trail_of
-from engine.arrays import Array, as_vec, firsts_of, rows_at, unit
+from engine.arrays import Array, as_vec, firsts_of, place_name, rows_at, unit
 from engine.collision.probes import Hull, probe
 from engine.navigation.following import follow
 from engine.navigation.graph import DROP, locate_cells

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from compiler.checks.cracks import IN_VIEW
-from compiler.checks.problem import Fix, Problem, object_name, place_name, sentence
+from compiler.checks.problem import Fix, Problem, object_name, sentence
 from compiler.checks.subject import Subject
 from compiler.checks.survey import Site, each_once, findings_of
-from engine.arrays import Array, as_vec, joined, ranges, triangle_normals, unit
+from engine.arrays import Array, as_vec, joined, place_name, ranges, triangle_normals, unit
 from engine.collision.nearby import SKIN
 from engine.package.level import Pass
 

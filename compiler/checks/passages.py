@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial import KDTree
 
-from compiler.checks.problem import Problem, place_name
+from compiler.checks.problem import Problem
 from compiler.checks.subject import Subject
 from compiler.checks.survey import Site, Survey, findings_of
 from compiler.navigation.ledges import cut_ledges
-from engine.arrays import Array, as_vec, unit
+from engine.arrays import Array, as_vec, place_name, unit
 from engine.collision.probes import Hull
 from engine.navigation.graph import locate_cells
 from engine.navigation.rims import middles_of, outwards_of

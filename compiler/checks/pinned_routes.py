@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from compiler.checks.culprits import culprits_of
-from compiler.checks.problem import Fix, Problem, object_name, place_name, sentence
+from compiler.checks.problem import Fix, Problem, object_name, sentence
 from compiler.checks.subject import Subject
 from compiler.pipeline import Compiler
 from compiler.trails import trail_of
-from engine.arrays import Array, as_vec
+from engine.arrays import Array, as_vec, place_name
 from engine.geometry.boxtree import boxes_touching
 from engine.movement.profile import Profile
 from engine.navigation.following import Run, follow, replay

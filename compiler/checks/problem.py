@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 
 import msgspec
 
-from engine.arrays import Array, Vec, as_vec
+from engine.arrays import Array, Vec, as_vec, place_name
 from library.documents.bounds import bounds_of
 from library.documents.faces import box_faces
 from library.documents.map import MapDocument, Severity, Waiver
@@ -68,10 +68,6 @@ class Problem(msgspec.Struct, frozen=True):
 
 def in_order(problems: Iterable[Problem]) -> list[Problem]:
     return sorted(problems, key=lambda problem: SEVERITIES.index(problem.severity))
-
-
-def place_name(position: Vec | Array) -> str:
-    return "({:g}, {:g}, {:g})".format(*(round(float(value), 1) + 0.0 for value in position))
 
 
 def object_name(document: MapDocument, key: int, placed: bool = False) -> str:

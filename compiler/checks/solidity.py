@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from compiler.checks.problem import Fix, Problem, object_name, place_name, sentence
+from compiler.checks.problem import Fix, Problem, object_name, sentence
 from compiler.checks.subject import Subject
 from compiler.checks.survey import Site, each_once, findings_of
 from compiler.navigation.ledges import cut_ledges
 from compiler.parts import Part
-from engine.arrays import Array, as_vec, firsts_of, triangle_normals
+from engine.arrays import Array, as_vec, firsts_of, place_name, triangle_normals
 from engine.collision.probes import Hull
 from engine.navigation.graph import cell_areas, cell_centres
 from engine.navigation.rims import middles_of, outwards_of

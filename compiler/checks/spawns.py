@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from compiler.checks.problem import Fix, Problem, object_name, place_name
+from compiler.checks.problem import Fix, Problem, object_name
 from compiler.checks.subject import Subject
-from engine.arrays import Vec, as_vec
+from engine.arrays import Vec, as_vec, place_name
 from engine.movement.profile import STEPS_PER_SECOND
 from engine.movement.state import COMMAND
 from engine.navigation.graph import locate_cells

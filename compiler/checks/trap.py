@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from compiler.checks.problem import Fix, Problem, kill_volume_fix, place_name
+from compiler.checks.problem import Fix, Problem, kill_volume_fix
 from compiler.checks.subject import Subject
 from compiler.navigation.proving import Reach
-from engine.arrays import Array, as_vec, joined_rows, ranges
+from engine.arrays import Array, as_vec, joined_rows, place_name, ranges
 from engine.geometry.boxtree import items_touching
 from engine.navigation.graph import cell_centres
 from engine.navigation.rims import DEADLY, VOID

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from compiler.checks.problem import Problem, place_name
+from compiler.checks.problem import Problem
 from compiler.checks.subject import Subject
+from engine.arrays import place_name
 from library.documents.map import Severity
 
 

@@ -16,14 +16,13 @@ class GameEvent(NamedTuple):
     loops: bool = False
 
 
-def _group(name: str, active: bool, bus: Bus = "effects", loops: bool = False, **events: str) -> dict[str, GameEvent]:
-    return {f"{name}.{own.replace('_', '-')}": GameEvent(when, active, bus, loops) for own, when in events.items()}
+def _group(name: str, bus: Bus = "effects", loops: bool = False, **events: str) -> dict[str, GameEvent]:
+    return {f"{name}.{own.replace('_', '-')}": GameEvent(when, True, bus, loops) for own, when in events.items()}
 
 
 EVENTS = {
     **_group(
         "move",
-        True,
         leap="A leap leaves the ground",
         hop="A timed hop keeps a landing's speed",
         air_step="An air step",
@@ -31,29 +30,26 @@ EVENTS = {
         wall_kick="A wall kick",
         hard_landing="A landing from high up, with that of the surface",
     ),
-    **_group("move", True, loops=True, rush="The wind of fast flight"),
+    **_group("move", loops=True, rush="The wind of fast flight"),
     **_group(
         "warp",
-        True,
         throw="The shadow grenade is thrown",
         arrive="The player warps to it",
         fail="Its fuse ends where the hull does not fit",
     ),
-    **_group("footstep", True, "effects", False, **{name: f"A step on {name}" for name in FOOTINGS}),
-    **_group("landing", True, "effects", False, **{name: f"A landing on {name}" for name in FOOTINGS}),
-    **_group("ready", True, "interface", chi="Chi's cooldown ends", warp="The shadow grenade has recharged"),
+    **_group("footstep", "effects", False, **{name: f"A step on {name}" for name in FOOTINGS}),
+    **_group("landing", "effects", False, **{name: f"A landing on {name}" for name in FOOTINGS}),
+    **_group("ready", "interface", chi="Chi's cooldown ends", warp="The shadow grenade has recharged"),
     **_group(
         "traversal",
-        True,
         pad="A launch pad throws the player",
         ring="A ring carries the player on",
         release="The last ring lets go",
         teleport="A teleporter",
     ),
-    **_group("life", True, death="The player dies", spawn="The player enters or comes back"),
+    **_group("life", death="The player dies", spawn="The player enters or comes back"),
     **_group(
         "ambience",
-        True,
         "ambience",
         True,
         **{
@@ -63,7 +59,6 @@ EVENTS = {
     ),
     **_group(
         "weapon",
-        False,
         rail="The rail fires",
         bow_draw="A bow is drawn",
         bow_release="An arrow is loosed",
@@ -77,16 +72,14 @@ EVENTS = {
     ),
     **_group(
         "impact",
-        False,
         arrow="An arrow strikes cover",
         star="A star strikes cover",
         burst="Shrapnel bursts",
         net="A net catches a player",
     ),
-    **_group("ready", False, "interface", rail="The rail's cooldown ends", net="The net has recharged"),
+    **_group("ready", "interface", rail="The rail's cooldown ends", net="The net has recharged"),
     **_group(
         "confirm",
-        False,
         "confirmation",
         hit="The host confirms one's own hit",
         kill="The host confirms one's own kill",
@@ -94,7 +87,6 @@ EVENTS = {
     ),
     **_group(
         "layer",
-        False,
         armor_lost="Armor takes a hit",
         shield_lost="A shield takes a hit",
         armor_taken="Armor is picked up",
@@ -103,7 +95,6 @@ EVENTS = {
     ),
     **_group(
         "objective",
-        False,
         "interface",
         flag_taken="A flag is taken",
         flag_dropped="A flag is dropped",
@@ -120,7 +111,6 @@ EVENTS = {
     ),
     **_group(
         "announcer",
-        False,
         "speech",
         start="A round starts",
         victory="A round is won",

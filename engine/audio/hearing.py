@@ -13,7 +13,7 @@ from engine.movement.state import GROUNDED, IN_STREAM, Event, position_of, veloc
 from engine.package.level import Scenery, Zone
 from engine.package.surfaces import first_surface
 
-_CUES = {
+MOVE_CUES = {
     Event.AIR_STEP: "move.air-step",
     Event.CHI: "move.chi",
     Event.WALL_KICK: "move.wall-kick",
@@ -58,7 +58,7 @@ class Hearing:
 
     def _fire_moves(self, before: Record, now: Record) -> None:
         events, fire = int(now["events"]), self._cues.fire
-        for event, cue in _CUES.items() if events else ():
+        for event, cue in MOVE_CUES.items() if events else ():
             if events & event:
                 fire(cue)
         if events & Event.LEAP:

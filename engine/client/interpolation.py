@@ -1,41 +1,73 @@
 """Other players, drawn a little in the past so that there are scenes on both sides of the moment shown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
-import numpy as np
-
-from engine.arrays import Vec, as_vec
+from engine.arrays import Array
+from engine.match.history import feet_between
+from engine.match.tables import ALIVE, BODY_TURN, PARTS, SHARES
 from engine.movement.profile import STEP_SECONDS
-from engine.movement.state import QUANTA, TURN
-from engine.net.messages import Scene
+from engine.movement.state import TURN
+from engine.net.scenes import Moment
 
 DELAY_STEPS = 6
 _SCENES_KEPT = 32
+_YAWS = TURN // BODY_TURN
+
+
+class Blend(NamedTuple):
+    before: Moment
+    after: Moment
+    share: int
+    """Of SHARES."""
+
+    @property
+    def reference(self) -> tuple[int, int, int]:
+        """As an order gives it, so that the host can find the very same places."""
+        return self.before.board.step, min(self.after.board.step - self.before.board.step, 2**16), self.share
+
+    @property
+    def feet(self) -> Array:
+        return feet_between(self.before.bodies, self.after.bodies, self.share / SHARES)
+
+    def velocities(self) -> Array:
+        moves = feet_between(self.before.bodies, self.after.bodies, 1.0) - self.before.bodies["position"] / PARTS
+        velocities: Array = moves / (max(self.reference[1], 1) * STEP_SECONDS)
+        return velocities
+
+    def aim_of(self, slot: int) -> tuple[float, float]:
+        """Yaw and pitch, in degrees."""
+        old, new = self.before.bodies[slot], self.after.bodies[min(slot, len(self.after.bodies) - 1)]
+        share = self.share / SHARES * bool(new["looks"] & ALIVE and new["cuts"] == old["cuts"])
+        turn, tilt = (
+            (int(new["yaw"]) - int(old["yaw"]) + _YAWS // 2) % _YAWS - _YAWS // 2,
+            int(new["pitch"]) - int(old["pitch"]),
+        )
+        return float(old["yaw"] + turn * share) * 360 / _YAWS, float(old["pitch"] + tilt * share) * 360 / _YAWS
+
+
+def blend_at(moments: Sequence[Moment], step: float) -> Blend:
+    """Past the last, that stays as it is."""
+    before, after = next((pair for pair in pairwise(moments) if pair[1].board.step > step), (moments[-1], moments[-1]))
+    share = (step - before.board.step) / max(after.board.step - before.board.step, 1)
+    return Blend(before, after, round(min(max(share, 0.0), 1.0) * SHARES))
 
 
 @dataclass(frozen=True)
 class Timeline:
-    scenes: tuple[Scene, ...] = ()
+    moments: tuple[Moment, ...] = ()
     origins: tuple[float, ...] = ()
-    """For each scene, when step 0 would have arrived had it travelled as quickly."""
+    """For each moment, when step 0 would have arrived had it travelled as quickly."""
 
-    def with_scene(self, scene: Scene, arrival: float) -> "Timeline":
-        origin = arrival - scene.step * STEP_SECONDS
-        return Timeline((*self.scenes, scene)[-_SCENES_KEPT:], (*self.origins, origin)[-_SCENES_KEPT:])
+    def with_moment(self, moment: Moment, arrival: float) -> "Timeline":
+        origin = arrival - moment.board.step * STEP_SECONDS
+        return Timeline((*self.moments, moment)[-_SCENES_KEPT:], (*self.origins, origin)[-_SCENES_KEPT:])
 
-    def others_at(self, now: float) -> list[tuple[Vec, float]]:
-        """Each other player's feet, and yaw in degrees. Nobody is drawn on the way through a warp or a respawn."""
-        if not self.scenes:
-            return []
-        step = (now - min(self.origins)) / STEP_SECONDS - DELAY_STEPS
-        before, after = next((pair for pair in pairwise(self.scenes) if pair[1].step > step), self.scenes[-1:] * 2)
-        share = min(max((step - before.step) / max(after.step - before.step, 1), 0.0), 1.0)
-        following, shown = {other.slot: other for other in after.others}, []
-        for old in before.others:
-            new = following.get(old.slot, old)
-            new = new if new.jumps_in_space == old.jumps_in_space else old
-            position = np.add(old.position, np.subtract(new.position, old.position) * share) / QUANTA
-            turn = (new.yaw - old.yaw + TURN // 2) % TURN - TURN // 2
-            shown.append((as_vec(position), (old.yaw + turn * share) * 360 / TURN))
-        return shown
+    def step_at(self, now: float) -> float:
+        """That of the scene that would be arriving."""
+        return (now - min(self.origins)) / STEP_SECONDS
+
+    def blend_at(self, now: float) -> Blend:
+        return blend_at(self.moments, self.step_at(now) - DELAY_STEPS)

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Array, as_vec
+from engine.match.controls import Controls
 from engine.movement.controller import Controller
-from engine.movement.controls import Controls
 from engine.movement.profile import STEP_SECONDS
 from engine.movement.state import GROUNDED, QUANTA, TURN, Event
 from engine.render.camera import Camera
 
-FIELD_OF_VIEW = 74.0
 _EASING = math.exp(-STEP_SECONDS / 0.05)
 """What is left, after a step, of a jolt that the camera is smoothing over."""
 
@@ -28,20 +27,24 @@ class Pose:
     eye: Array
     time: float
 
-    def camera(self, controls: Controls) -> Camera:
+    def camera(self, controls: Controls, field_of_view: float) -> Camera:
         """Between the last two steps, and aimed wherever the mouse points now."""
         share = min((time.monotonic() - self.time) / STEP_SECONDS, 1.0)
         eye = self.eye_before + (self.eye - self.eye_before) * share
-        return Camera(as_vec(eye), controls.yaw, controls.pitch, FIELD_OF_VIEW)
+        return Camera(as_vec(eye), controls.yaw, controls.pitch, field_of_view)
 
 
 class LocalPlayer:
-    def __init__(self, controller: Controller, controls: Controls, state: Array) -> None:
+    def __init__(
+        self, controller: Controller, controls: Controls, state: Array, earlier: "LocalPlayer | None" = None
+    ) -> None:
+        """`earlier` is the same player in an earlier version of the map."""
         self.controller, self.controls, self.state = controller, controls, state
-        self.distance = 0.0
+        self.distance: float = earlier.distance if earlier else 0.0
         self.listeners: list[Callable[[Array, float], None]] = []
         """Given the state and the yaw after each step, and never a step that is run again."""
-        self._jolt, self._turns = np.zeros(3), 0
+        self._jolt = np.zeros(3)
+        self._turns: int = earlier._turns if earlier else 0
         self.pose = Pose(state, self._eye(), self._eye(), time.monotonic())
         self._obey_turn()
 
@@ -56,8 +59,12 @@ class LocalPlayer:
 
     def step(self) -> Array:
         """Runs one command from the controls, and returns it."""
-        command, before = self.controls.command(), self.state
-        self.state = self.controller.run(before, command)
+        self.move_to(self.controller.run(self.state, command := self.controls.command()))
+        return command
+
+    def move_to(self, state: Array) -> None:
+        """Takes the state that one step has led to."""
+        before, self.state = self.state, state
         moved = (self.state["position"][0] - before["position"][0]) / QUANTA
         if self.state["jumps_in_space"] == before["jumps_in_space"]:
             self.distance += float(np.linalg.norm(moved))
@@ -68,7 +75,6 @@ class LocalPlayer:
         self._publish()
         for listener in self.listeners:
             listener(self.state, self.controls.yaw)
-        return command
 
     def _is_a_step(self, moved: Array, before: Array) -> bool:
         """Whether the feet rose or sank by more than a slope or their own speed explains."""

@@ -1,41 +1,47 @@
-"""Runs the player's commands at once, and puts that right when the host disagrees."""
+"""Runs the player's orders at once, and puts that right when the host disagrees."""
 
 from collections import deque
-from itertools import islice
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, joined
+from engine.client.line import Line
 from engine.client.player import LocalPlayer
-from engine.match.match import MOST_WAITING
-from engine.net.messages import MOST_COMMANDS, Inputs, Scene
+from engine.match.arms import Runner
+from engine.match.tables import ORDER
+from engine.net.scenes import Scene
+from engine.package.rules import Rules
+
+_ONE_SLOT = np.zeros(1, np.int64)
 
 
 class Prediction:
-    def __init__(self, player: LocalPlayer) -> None:
-        self.player = player
+    def __init__(self, line: Line, player: LocalPlayer, rules: Rules, arms: Array) -> None:
+        self._line, self.player, self.arms = line, player, arms
         self.corrections = 0
-        self._acknowledged, self._confirmed = 0, player.state
-        self._pending: deque[tuple[Array, Array]] = deque()
-        """Each command that the host has not run, and the state that it led to here."""
+        self._runner, self._epoch = Runner(player.controller, rules), line.epoch
+        self._confirmed = player.state, arms
+        self._results: deque[tuple[Array, Array]] = deque()
+        """What each of the line's pending orders led to here."""
 
-    def step(self) -> None:
-        if len(self._pending) < MOST_WAITING:  # Past that the host is not answering, and the player waits for it.
-            self._pending.append((self.player.step(), self.player.state))
-
-    def inputs(self) -> Inputs:
-        return Inputs(self._acknowledged + 1, [command.item() for command, _ in islice(self._pending, MOST_COMMANDS)])
+    def step(self, seen: tuple[int, int, int]) -> None:
+        order = np.array([(*self.player.controls.command().item(), self.arms["life"][0], *seen, 0)], ORDER)
+        self._line.submit(order.tobytes())
+        state, self.arms = self._runner.run(self.player.state.copy(), self.arms.copy(), _ONE_SLOT, order)
+        self._results.append((state, self.arms))
+        self.player.move_to(state)
 
     def reconcile(self, scene: Scene) -> None:
-        while self._acknowledged < scene.acknowledged and self._pending:
-            self._acknowledged, self._confirmed = self._acknowledged + 1, self._pending.popleft()[1]
-        truth = scene.own_state()
-        if truth.tobytes() == self._confirmed.tobytes():
+        """With the latest scene that the line has installed."""
+        pending, truth = self._line.pending, (scene.state, scene.arms)
+        while len(self._results) > len(pending):
+            self._confirmed = self._results.popleft()
+        is_as_foreseen = [ours.tobytes() == theirs.tobytes() for ours, theirs in zip(self._confirmed, truth)]
+        if all(is_as_foreseen) and len(self._results) == len(pending) and scene.epoch == self._epoch:
             return
-        self.corrections += not self._confirmed["dead"][0]  # A respawn is news, and not a mistake.
-        self._confirmed = latest = truth
-        if self._pending:
-            commands = [command for command, _ in self._pending]
-            states = self.player.controller.run(truth, np.concatenate(commands))
-            self._pending, latest = deque(zip(commands, states[:, None])), states[-1:]
-        self.player.replace_state(latest)
+        # A death or a new life is news, and not a mistake.
+        self.corrections += not is_as_foreseen[0] and 0 < scene.arms["life"][0] == self._confirmed[1]["life"][0]
+        self._confirmed, self._epoch, (state, self.arms) = truth, scene.epoch, (own.copy() for own in truth)
+        states, arms = self._runner.run(state, self.arms, np.zeros(len(pending), np.int64), joined(pending, ORDER))
+        self._results = deque(zip(states[:, None], arms[:, None]))
+        self.player.replace_state(state)

@@ -1,1 +1,1 @@
-"""The host process."""
+"""Runs matches: for clients, or as fast as they will go."""

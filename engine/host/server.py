@@ -1,92 +1,89 @@
-"""Runs a match at 128 Hz for the clients of one endpoint, and publishes scenes at 64 Hz."""
+"""Hosts a match over QUIC, at 128 Hz while anybody is playing, and asleep while nobody is."""
 
-import hmac
+import math
+import queue
 import secrets
 import time
 from collections import deque
+from collections.abc import Callable
+from typing import Any
 
-import numpy as np
-
-from engine.errors import StudioError
-from engine.match.match import Match
-from engine.net.certificate import new_identity
+from engine.host.game import Game
+from engine.host.hosting import GREETING_SECONDS, Hosting, Version
+from engine.host.options import HOST_ENDED, HostOptions, spread_of
+from engine.net.certificate import fingerprint_of, new_identity
 from engine.net.clock import StepClock
-from engine.net.fragments import fragments_of
-from engine.net.messages import PROTOCOL, Other, decode_hello, decode_inputs, scene_for
-from engine.net.quic import Endpoint, Invite, Link
-from engine.package.level import Level
+from engine.net.invites import LOOPBACK, SECRET_BYTES, Invite, outward_address
+from engine.net.quic import Endpoint, Link
+from engine.recording.recorder import Recorder
 
-_STEPS_PER_SCENE = 2
+_STEPS_TIMED = 1 << 17
 
 
 class Server:
-    def __init__(self, level: Level, package_hash: str) -> None:
-        identity = new_identity()
-        self._endpoint, self._clock = Endpoint(identity), StepClock()
-        self.invite = Invite(self._endpoint.address, identity.pem, secrets.token_bytes(16))
-        self._build = {
-            "protocol": PROTOCOL,
-            "gameplay_fingerprint": level.gameplay_fingerprint,
-            "package_hash": package_hash,
-        }
-        self.match = Match(level)
-        self._slots: dict[Link, int] = {}
-        self._step_seconds: deque[float] = deque(maxlen=1 << 16)
-        self._published = 0
-        self.deserted = False
-        """Whether players came, and all have left."""
+    def __init__(self, version: Version, options: HostOptions) -> None:
+        identity, secret = new_identity(), secrets.token_bytes(SECRET_BYTES)
+        self.game = Game(version.level, options.setup, None, options.capacity)
+        self.hosting, self._clock = Hosting(self.game, version, secret), StepClock()
+        self._endpoint = Endpoint(identity, ("" if options.shares else LOOPBACK, options.port))
+        address = (options.address or outward_address()) if options.shares else LOOPBACK
+        self.invite = Invite(address, self._endpoint.address[1], fingerprint_of(identity.certificate), secret)
+        if options.record:
+            self.game.record(Recorder(options.record, options.setup), version.package)
+        self._step_seconds: deque[float] = deque(maxlen=_STEPS_TIMED)
+        """The rules, the bots and making the scenes. QUIC's own work is not in them."""
+        self._began, self._measured = (time.process_time(), 0), dict[str, Any]()
+        self._errands: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
 
-    def serve(self) -> None:
-        """Waits for a packet or for the next step, and deals with what is due."""
-        self._endpoint.wait(self._clock.next_step)
-        for link in list(self._endpoint.links.values()):
-            try:
-                self._listen_to(link)
-            except StudioError as refusal:
-                link.close(str(refusal))
-            except ValueError:
-                link.close("a message was malformed")
-        for link in [link for link in self._slots if link.closed is not None]:
-            del self.match.players[self._slots.pop(link)]
-            self.deserted = not self._slots
-        for remaining in reversed(range(self._clock.due() * bool(self._slots))):
+    def post(self, work: Callable[[], object]) -> None:
+        """Has it done between two steps. Safe from any thread."""
+        self._errands.put(work)
+        self._endpoint.wake()
+
+    def serve(self, until: float = math.inf) -> None:
+        """Waits until something needs doing, and does it."""
+        hosting, is_playing = self.hosting, bool(self.hosting.players)
+        expiries = [peer.since + GREETING_SECONDS + 0.01 for peer in hosting.peers if peer.name is None]
+        self._endpoint.wait(
+            min(self._clock.next_step if is_playing else until, until, *expiries), listens=not is_playing
+        )
+        while not self._errands.empty():
+            self._errands.get()()
+        while self._endpoint.newcomers:
+            hosting.connect(self._endpoint.newcomers.pop(0), time.monotonic())
+        hosting.listen(time.monotonic())
+        if not is_playing:
+            self._clock = StepClock()
+        for remaining in reversed(range(self._clock.due() * bool(players := hosting.players))):
             start = time.perf_counter()
-            self.match.step()
-            if not remaining and self.match.steps // _STEPS_PER_SCENE > self._published:
-                self._publish()
+            hosting.step()
+            if not remaining:
+                hosting.send(time.monotonic())
             self._step_seconds.append(time.perf_counter() - start)
+        for peer in players:
+            assert isinstance(peer.channel, Link)
+            peer.channel.is_paced = True
 
-    def _listen_to(self, link: Link) -> None:
-        if link not in self._slots and link.greeting is not None and link.closed is None:
-            hello = decode_hello(link.greeting)
-            if not hmac.compare_digest(hello.secret, self.invite.secret):
-                raise StudioError("the invitation's secret is wrong")
-            for name, ours in self._build.items():
-                if getattr(hello, name) != ours:
-                    raise StudioError(f"the {name.replace('_', ' ')} differs from the host's")
-            self._slots[link] = self.match.join()
-        for datagram in link.take_datagrams():
-            if link in self._slots:
-                inputs = decode_inputs(datagram)
-                self.match.players[self._slots[link]].offer(inputs.first, list(inputs.commands))
+    def begin_measuring(self) -> None:
+        self._step_seconds.clear()
+        self.hosting.payload_bytes.clear()
+        self._endpoint.wire_bytes = dict.fromkeys(self._endpoint.wire_bytes, 0)
+        self._began = time.process_time(), self.hosting.handoffs
 
-    def _publish(self) -> None:
-        self._published, players = self.match.steps // _STEPS_PER_SCENE, self.match.players
-        living = [
-            Other(
-                slot, tuple(player.state["position"][0].tolist()), player.aim[0], int(player.state["jumps_in_space"][0])
-            )
-            for slot, player in players.items()
-            if not player.dead_for
-        ]
-        for link, slot in self._slots.items():
-            others = [other for other in living if other.slot != slot]
-            link.send_latest(
-                fragments_of(scene_for(self.match.steps, players[slot].acknowledged, players[slot].state, others))
-            )
+    def end_measuring(self) -> None:
+        self._measured = self._measured or {
+            "step_ms": spread_of(self._step_seconds),
+            "step_seconds": list(self._step_seconds),
+            "cpu_seconds": round(time.process_time() - self._began[0], 3),
+            "handoffs": self.hosting.handoffs - self._began[1],
+            "payload_bytes": dict(self.hosting.payload_bytes),
+            "wire_bytes": dict(self._endpoint.wire_bytes),
+        }
 
-    def close(self) -> dict[str, object]:
+    def close(self) -> dict[str, Any]:
         """Ends the match, and reports on it."""
-        self._endpoint.close("the host ended the match")
-        median, slow = (np.percentile(self._step_seconds or [0], [50, 99]) * 1000).round(4).tolist()
-        return {"steps": self.match.steps, "step_ms": {"p50": median, "p99": slow}}
+        self.end_measuring()
+        self._endpoint.close(HOST_ENDED)
+        outcomes, failure = self.game.close()
+        played = {"steps": self.game.arena.step, "kills": outcomes.kills, "captures": outcomes.captures}
+        return played | self._measured | {"outcomes": outcomes, "recording_failure": failure}

@@ -29,8 +29,14 @@ class Controller:
     def run(self, state: Array, commands: Array) -> Array:
         """The state after each command."""
         states = np.empty(len(commands), STATE)
-        _run(state.copy(), np.require(commands, requirements=["C", "W"]), states, self.world, self._record, self._near)
+        self.run_slots(
+            state.copy(), np.zeros(len(commands), np.int64), np.require(commands, requirements=["C", "W"]), states
+        )
         return states
+
+    def run_slots(self, players: Array, slots: Array, commands: Array, states: Array) -> None:
+        """Moves the player in each command's slot, and fills in their state after it."""
+        _run(players, slots, commands, states, self.world, self._record, self._near)
 
     def gap_at(self, feet: Vec) -> float:
         """Positive where the hull fits, and negative where it overlaps a solid."""
@@ -79,10 +85,12 @@ def load_kernels() -> None:
 
 
 @kernel
-def _run(state: Array, commands: Array, states: Array, world: World, profile: Record, near: Nearby) -> None:
+def _run(
+    players: Array, slots: Array, commands: Array, states: Array, world: World, profile: Record, near: Nearby
+) -> None:
     for index in range(len(commands)):
-        step(state[0], commands[index], world, profile, near)
-        states[index] = state[0]
+        step(players[slots[index]], commands[index], world, profile, near)
+        states[index] = players[slots[index]]
 
 
 @kernel

@@ -4,9 +4,8 @@ import math
 from typing import Annotated
 
 import msgspec
-import numpy as np
 
-from engine.arrays import Record
+from engine.arrays import Record, record_of
 
 STEPS_PER_SECOND = 128
 STEP_SECONDS = 1 / STEPS_PER_SECOND
@@ -61,4 +60,4 @@ class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             "leap_gravity": 8 * self.leap_height / self.leap_seconds**2,
             "leap_rise_speed": 4 * self.leap_height / self.leap_seconds,
         }
-        return np.array([tuple(values.values())], [(name, "f8") for name in values])[0]
+        return record_of(values)

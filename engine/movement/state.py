@@ -1,5 +1,6 @@
 """A player's movement state and one step's command. Both are whole numbers, so what is sent is what is simulated."""
 
+import math
 from enum import IntFlag
 
 import numpy as np
@@ -66,6 +67,8 @@ STATE = np.dtype(
         ("fuse", "<i4"),
         ("recharge", "<i4"),
         ("kick_window", "<i4"),
+        ("snared", "<i4"),
+        ("snared_pace", "<i4"),  # The share of a level move that a net leaves, in quanta.
     ]
 )
 
@@ -74,6 +77,12 @@ def make_command(forward: float = 0, right: float = 0, yaw: float = 0, pitch: fl
     """One command, from tilts between -1 and 1 and angles in degrees."""
     tilts = round(forward * FULL_TILT), round(right * FULL_TILT)
     return np.array([(*tilts, round(yaw / 360 * TURN) % TURN, round(pitch / 360 * TURN), buttons)], COMMAND)
+
+
+def aim_at(command: Record) -> Vec:
+    yaw, pitch = (int(command[name]) * 2 * math.pi / TURN for name in ("yaw", "pitch"))
+    pitch = min(max(pitch, -math.pi / 2), math.pi / 2)
+    return -math.sin(yaw) * math.cos(pitch), math.sin(pitch), -math.cos(yaw) * math.cos(pitch)
 
 
 def position_of(state: Record) -> Vec:

@@ -84,7 +84,7 @@ def _land(state: Record, velocity: Vec, profile: Record) -> None:
 @helper
 def _move(state: Record, wish: Vec, world: World, profile: Record, near: Nearby) -> None:
     velocity, grounded = _steered(state, wish, profile), state.stance == GROUNDED
-    move = scale(velocity, STEP_SECONDS)
+    move = scale(velocity, STEP_SECONDS * (state.snared_pace / QUANTA if state.snared else 1.0))
     if not grounded:
         before = read(state.velocity)[1]
         after = max(before - gravity_on(state, profile) * STEP_SECONDS, min(-profile.fall_speed_cap, before))
@@ -124,7 +124,7 @@ def _touch_volumes(state: Record, start: Vec, world: World, profile: Record, nea
 def _count_down(state: Record) -> None:
     state.jump_buffer, state.hop_window = max(state.jump_buffer - 1, 0), max(state.hop_window - 1, 0)
     state.chi_cooldown, state.recharge = max(state.chi_cooldown - 1, 0), max(state.recharge - 1, 0)
-    state.kick_window = max(state.kick_window - 1, 0)
+    state.kick_window, state.snared = max(state.kick_window - 1, 0), max(state.snared - 1, 0)
 
 
 @helper

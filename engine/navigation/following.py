@@ -8,7 +8,7 @@ from engine.arrays import Array, Record, Vec, as_vec
 from engine.collision.nearby import Nearby, thread_nearby
 from engine.collision.world import World
 from engine.geometry.vectors import ZERO, add, along, dot, flat, flat_length, length, load, normalised, scale, sub
-from engine.kernels import helper, kernel
+from engine.kernels import helper, inline, kernel
 from engine.movement.controller import Controller
 from engine.movement.profile import STEP_SECONDS, STEPS_PER_SECOND
 from engine.movement.quanta import read
@@ -171,6 +171,25 @@ def _step_off(link: Record, pilot: Record, state: Record, profile: Record, comma
 
 
 @helper
+def take_link(link: Record, pilot: Record, state: Record, profile: Record, command: Record) -> bool:
+    """Writes the next command of any link but a walk, or says that it is over."""
+    if link.input.style == ON_FOOT:
+        return _step_off(link, pilot, state, profile, command)
+    return play_link(link, pilot, state, profile, command)
+
+
+@inline
+def must_wait(link: Record, state: Record) -> bool:
+    """For a cooldown."""
+    return bool((link.moves & USES_CHI and state.chi_cooldown > 1) or (link.moves & USES_WARP and state.recharge > 1))
+
+
+@inline
+def is_overdue(link: Record, pilot: Record, profile: Record) -> bool:
+    return bool(pilot.steps >= (2 * link.seconds + 2 * STRIDE / min(profile.run_speed, _EDGE_SPEED)) * STEPS_PER_SECOND)
+
+
+@helper
 def steer(legs: Array, floors: Floors, pilot: Record, state: Record, profile: Record, command: Record) -> int:
     """Writes the next command along a route. A pilot begins as zeros."""
     is_over = pilot.leg == 0
@@ -180,19 +199,15 @@ def steer(legs: Array, floors: Floors, pilot: Record, state: Record, profile: Re
         if pilot.leg == len(legs):
             return ARRIVED
         link = legs[pilot.leg].link
-        waits = (link.moves & USES_CHI and state.chi_cooldown > 1) or (link.moves & USES_WARP and state.recharge > 1)
-        if pilot.steps == 0 and waits:
+        if pilot.steps == 0 and must_wait(link, state):
             hold(command, ZERO)
             return GOING
         if link.kind == WALK:
             is_over = _run_along(legs, floors, pilot, state, profile, command)
-        elif link.input.style == ON_FOOT:
-            is_over = _step_off(link, pilot, state, profile, command)
         else:
-            is_over = play_link(link, pilot, state, profile, command)
+            is_over = take_link(link, pilot, state, profile, command)
         if not is_over:
-            seconds = 2 * link.seconds + 2 * STRIDE / min(profile.run_speed, _EDGE_SPEED)
-            return GOING if pilot.steps < seconds * STEPS_PER_SECOND else LOST
+            return LOST if is_overdue(link, pilot, profile) else GOING
         if abs(read(state.position)[1] - legs[pilot.leg].place[1]) > 2 * profile.step_height + STRIDE:
             break
     return LOST

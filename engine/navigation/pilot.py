@@ -88,7 +88,7 @@ def _homing_speed(offset: Vec, rise_speed: float, gravity: float, most: float, p
 
 
 @helper
-def _arc_pitch(distance: float, rise: float, speed: float, gravity: float, high: bool) -> float:
+def arc_pitch(distance: float, rise: float, speed: float, gravity: float, high: bool) -> float:
     """Radians, for a throw that passes through a point or, if none can, comes nearest."""
     spare = speed**4 - gravity * (gravity * distance * distance + 2 * rise * speed * speed)
     if spare < 0.0:
@@ -101,7 +101,7 @@ def _throw_pitch(offset: Vec, high: bool, profile: Record) -> float:
     """A low throw lands on the aim. A high one is over it, or as near as it can be, when the fuse ends."""
     distance, rise = flat_length(offset), offset[1] - profile.eye_height
     if not high:
-        return _arc_pitch(distance, rise + profile.step_height / 2, profile.grenade_speed, profile.gravity, high)
+        return arc_pitch(distance, rise + profile.step_height / 2, profile.grenade_speed, profile.gravity, high)
     reach, fall = profile.grenade_speed * profile.grenade_fuse, profile.gravity * profile.grenade_fuse**2 / 2
     over = math.acos(min(max(distance - _STAND_OFF, 0.0) / reach, 1.0))
     return max(over, math.asin(min(max((rise + fall + profile.step_height) / reach, -1.0), 1.0)))
@@ -127,7 +127,7 @@ def _press(press: int, is_last: bool, high: bool, offset: Vec, state: Record, pr
         pitch = _throw_pitch(offset, high, profile)
         if press == PRESS_CHI:
             short = max(flat_length(offset) - (_STAND_OFF if high else 0.0), 0.0)
-            pitch = _arc_pitch(short, offset[1] + profile.step_height / 2, profile.chi_speed, profile.gravity, high)
+            pitch = arc_pitch(short, offset[1] + profile.step_height / 2, profile.chi_speed, profile.gravity, high)
         hold(command, ZERO)
         command.yaw, command.pitch = yaw_toward(toward), round(pitch * TURN / (2 * math.pi))
     command.buttons = 4 if press == PRESS_WARP else press

@@ -99,10 +99,10 @@ class Router:
 
 
 @inline
-def _roomy_ends(link: Record) -> tuple[Vec, Vec]:
+def roomy_ends(link: Record, elbow_room: float) -> tuple[Vec, Vec]:
     """The left and the right of a walk link, less elbow room."""
     left, right = load(link.end), load(link.start)
-    share = min(_ELBOW_ROOM / max(flat_length(sub(right, left)), 1e-9), 0.45)
+    share = min(elbow_room / max(flat_length(sub(right, left)), 1e-9), 0.45)
     return along(left, sub(right, left), share), along(right, sub(left, right), share)
 
 
@@ -112,7 +112,7 @@ def _is_behind(left: Vec, right: Vec, apex: Vec) -> bool:
 
 
 @helper
-def _next_corner(links: Array, corridor: Array, sides: Array, first: int, apex: Vec, goal: Vec) -> tuple[int, Vec]:
+def next_corner(links: Array, corridor: Array, sides: Array, first: int, apex: Vec, goal: Vec) -> tuple[int, Vec]:
     """The funnel: the next place at which a taut line from `apex` bends, and its link, or the corridor's length."""
     left, right, left_at, right_at = apex, apex, first, first
     for index in range(first, len(corridor) + 1):
@@ -143,13 +143,13 @@ def _straighten(links: Array, corridor: Array, goal: Vec, work: _Work, count: in
     """Appends where a taut line from the last point crosses each walk link, and then the goal."""
     points, first = work.points, np.int64(0)
     for index in range(len(corridor)):
-        work.arrivals[count + index], (left, right) = corridor[index], _roomy_ends(links[corridor[index]])
+        work.arrivals[count + index], (left, right) = corridor[index], roomy_ends(links[corridor[index]], _ELBOW_ROOM)
         set_row(work.sides, 2 * index, left)
         set_row(work.sides, 2 * index + 1, right)
     work.arrivals[count + len(corridor)] = -1
     while first <= len(corridor):
         apex = row(points, count - 1)
-        corner_at, corner = _next_corner(links, corridor, work.sides, first, apex, goal)  # type: ignore[arg-type]
+        corner_at, corner = next_corner(links, corridor, work.sides, first, apex, goal)  # type: ignore[arg-type]
         for index in range(first, corner_at):
             set_row(points, count, crossing(links[corridor[index]], apex, corner))
             count += 1

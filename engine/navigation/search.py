@@ -14,12 +14,12 @@ _VISIT = np.dtype(
     [("search", "i4"), ("link", "i4"), ("cost", "f4"), ("entry", "f4", 3), ("chi_at", "f4"), ("warp_at", "f4")]
 )
 """`search` is negated once the cell is closed. The last two are the seconds at which those abilities are ready."""
-_OPEN = np.dtype([("estimate", "f4"), ("cell", "i4")])
+OPEN = np.dtype([("estimate", "f4"), ("cell", "i4")])
 _GREED = 1.12
 """Trusting the distance to the goal this much more keeps a search of open ground to one line of cells."""
 _NARROW, _SQUEEZE_COST = 0.6, 3.0
 """A link with less play than this costs up to so much more, which keeps routes off trims and the corners of steps."""
-_STOP_SECONDS = 0.12
+STOP_SECONDS = 0.12
 """What slowing for a link, and getting back to a run, costs."""
 
 
@@ -33,12 +33,12 @@ class Search(NamedTuple):
 
 def new_search(graph: Graph) -> Search:
     shortcuts = np.flatnonzero(graph.links["kind"] > FLIGHT)
-    visits, heap = np.zeros(len(graph.floors.cells), _VISIT), np.empty(len(graph.links) + 1, _OPEN)
+    visits, heap = np.zeros(len(graph.floors.cells), _VISIT), np.empty(len(graph.links) + 1, OPEN)
     return Search(visits, heap, np.zeros(1, np.int32), shortcuts)
 
 
 @inline
-def _push(heap: Array, size: int, estimate: float, cell: int) -> None:
+def push(heap: Array, size: int, estimate: float, cell: int) -> None:
     while size > 0 and heap[(size - 1) // 2].estimate > estimate:
         heap[size] = heap[(size - 1) // 2]
         size = (size - 1) // 2
@@ -46,7 +46,7 @@ def _push(heap: Array, size: int, estimate: float, cell: int) -> None:
 
 
 @inline
-def _drop_first(heap: Array, last: int) -> None:
+def drop_first(heap: Array, last: int) -> None:
     hole = 0
     while 2 * hole + 1 < last:
         child = 2 * hole + 1
@@ -60,7 +60,7 @@ def _drop_first(heap: Array, last: int) -> None:
 
 
 @inline
-def _squeeze(link: Record) -> float:
+def squeeze(link: Record) -> float:
     span = flat(sub(load(link.end), load(link.start)))
     return 0.0 if dot(span, span) >= _NARROW**2 else _SQUEEZE_COST * (1.0 - flat_length(span) / _NARROW) ** 3
 
@@ -79,7 +79,7 @@ def crossing(link: Record, start: Vec, goal: Vec) -> Vec:
 @helper
 def link_times(link: Record, now: float, chi_at: float, warp_at: float, profile: Record) -> Vec:
     """For a player who comes to a link's start: when they are at its end, and when chi and the warp are next ready."""
-    now = max(now + _STOP_SECONDS, chi_at if link.moves & USES_CHI else 0.0, warp_at if link.moves & USES_WARP else 0.0)
+    now = max(now + STOP_SECONDS, chi_at if link.moves & USES_CHI else 0.0, warp_at if link.moves & USES_WARP else 0.0)
     first, end = link.input.presses & 3, now + link.seconds
     if link.moves & USES_CHI:
         chi_at = (now if first == PRESS_CHI else end) + profile.chi_cooldown
@@ -106,7 +106,7 @@ def find_corridor(graph: Graph, search: Search, first: int, start: Vec, last: in
     heap[0].estimate, heap[0].cell, size = 0.0, first, 1
     while size > 0:
         cell, size = heap[0].cell, size - 1
-        _drop_first(heap, size)
+        drop_first(heap, size)
         if cell == last:
             return True
         here = visits[cell]
@@ -120,7 +120,7 @@ def find_corridor(graph: Graph, search: Search, first: int, start: Vec, last: in
                 continue
             if link.kind == WALK:
                 arrival = crossing(link, entry, goal if last >= 0 else entry)
-                cost = here.cost + flat_length(sub(arrival, entry)) + (_squeeze(link) if last >= 0 else 0.0)
+                cost = here.cost + flat_length(sub(arrival, entry)) + (squeeze(link) if last >= 0 else 0.0)
             else:
                 arrival, now = load(link.end), (here.cost + flat_length(sub(load(link.start), entry))) / speed
                 now, chi_at, warp_at = link_times(link, now, chi_at, warp_at, profile)
@@ -132,6 +132,6 @@ def find_corridor(graph: Graph, search: Search, first: int, start: Vec, last: in
                     continue
             visit.search, visit.link, visit.cost, visit.chi_at, visit.warp_at = serial, index, cost, chi_at, warp_at
             store(visit.entry, arrival)
-            _push(heap, size, cost + _GREED * left, link.target + 0)
+            push(heap, size, cost + _GREED * left, link.target + 0)
             size += 1
     return False

@@ -4,7 +4,7 @@ import datetime
 from typing import NamedTuple
 
 from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 
 HOST_NAME = "host.shadowfrag.invalid"
@@ -14,9 +14,9 @@ class Identity(NamedTuple):
     certificate: x509.Certificate
     key: ec.EllipticCurvePrivateKey
 
-    @property
-    def pem(self) -> bytes:
-        return self.certificate.public_bytes(serialization.Encoding.PEM)
+
+def fingerprint_of(certificate: x509.Certificate) -> bytes:
+    return certificate.fingerprint(hashes.SHA256())
 
 
 def new_identity() -> Identity:

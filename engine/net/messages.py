@@ -1,45 +1,129 @@
-"""What host and client say to each other, as MessagePack, whose integers take as few bytes as they need."""
+"""What host and client say to each other, as MessagePack. Every decoder raises ValueError for what is malformed."""
 
 from typing import Annotated
 
 import msgspec
-import numpy as np
 
-from engine.arrays import Array
-from engine.movement.state import FULL_TILT, STATE, TURN
+from engine import limits
+from engine.match.happenings import Happening, Word
+from engine.match.setup import Setup
+from engine.package.level import Place
 
-PROTOCOL = 1
-MOST_COMMANDS = 64
+PROTOCOL = 2
+MOST_ORDERS = 64
 """In one datagram."""
+MOST_WAITING = 256
+MOST_SLOTS = 1024
+DATAGRAM_BYTES = 1130
+GAP_MAP_BITS = 1024
+LONGEST_NAME, LONGEST_NOTE = 24, 400
 
-_STATE_WORDS = STATE.itemsize // 4
-
-Word = Annotated[int, msgspec.Meta(ge=-(2**31), lt=2**31)]
-Count = Annotated[int, msgspec.Meta(ge=0, lt=2**53)]
-Tilt = Annotated[int, msgspec.Meta(ge=-FULL_TILT, le=FULL_TILT)]
-Angle = Annotated[int, msgspec.Meta(ge=-TURN, le=TURN)]
-Command = tuple[Tilt, Tilt, Angle, Angle, Annotated[int, msgspec.Meta(ge=0, le=255)]]
+Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+Slots = Annotated[int, msgspec.Meta(ge=0, le=MOST_SLOTS)]
+Digest = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{64}\Z")]
+Name = Annotated[str, msgspec.Meta(max_length=LONGEST_NAME)]
+Team = Annotated[int, msgspec.Meta(ge=0, le=2)]
 
 
-class Message(msgspec.Struct, array_like=True, frozen=True):
+class Message(msgspec.Struct, array_like=True, frozen=True, gc=False):
     pass
 
 
+# On the reliable stream, from the client.
+
+
 class Hello(Message, frozen=True, tag=0):
+    """Later versions keep its first two fields, so that a mismatch can be named."""
+
     protocol: int
     secret: bytes
-    package_hash: str
-    gameplay_fingerprint: str
+    name: Name = ""
 
 
-class Inputs(Message, frozen=True, tag=1):
-    """Every command that the host has not acknowledged, the oldest first."""
+class Want(Message, frozen=True, tag=1):
+    digest: Digest
 
+
+class Ready(Message, frozen=True, tag=2):
+    stage: Count
+    package_hash: Digest
+    gameplay_fingerprint: Annotated[str, msgspec.Meta(max_length=64)]
+
+
+class Buy(Message, frozen=True, tag=3):
+    gear: Count
+
+
+class Note(Message, frozen=True, tag=4):
+    place: Place
+    text: Annotated[str, msgspec.Meta(max_length=LONGEST_NOTE)]
+
+
+# On the reliable stream, from the host.
+
+
+class Parcel(Message, frozen=True):
+    digest: Digest
+    size: Annotated[int, msgspec.Meta(ge=1, le=limits.PACKAGE_BYTES)]
+
+
+class Stage(Message, frozen=True, tag=10):
+    """A version of the map. Scenes say which they belong to."""
+
+    number: Count
+    package: Parcel
+    setup: Setup
+
+
+class Sounds(Message, frozen=True, tag=11):
+    bank: Parcel
+
+
+class Piece(Message, frozen=True, tag=12):
+    digest: Digest
+    data: bytes
+
+
+class Entrant(Message, frozen=True):
+    slot: Annotated[int, msgspec.Meta(ge=0, lt=MOST_SLOTS)]
+    occupant: Count
+    name: Name
+    team: Team
+    score: Word
+    kills: Count
+    deaths: Count
+    attacks: Count
+    hits: Count
+    round_trip: Count | None
+    """Milliseconds. None for a bot."""
+
+
+class Roster(Message, frozen=True, tag=13):
+    entrants: Annotated[tuple[Entrant, ...], msgspec.Meta(max_length=MOST_SLOTS)] = ()
+    goal: Count = 0
+
+
+# In datagrams.
+
+
+class Inputs(Message, frozen=True, tag=20):
+    """The oldest orders that the host has not acknowledged, and a receipt for its records."""
+
+    epoch: Count
     first: Count
-    commands: Annotated[list[Command], msgspec.Meta(max_length=MOST_COMMANDS)]
+    count: Annotated[int, msgspec.Meta(ge=0, le=MOST_ORDERS)]
+    orders: bytes
+    receipted: Count
+    """Every record up to this has come."""
+    gap_map: Annotated[bytes, msgspec.Meta(max_length=GAP_MAP_BITS // 8)]
+    """A bit for each later one that has."""
+    echo: Count
+    """The step of the latest scene to have come."""
+    echo_held: Count
+    """Microseconds since it did."""
 
 
-class Fragment(Message, frozen=True, tag=2):
+class Fragment(Message, frozen=True, tag=21):
     """Part of one encoded scene."""
 
     step: Count
@@ -48,36 +132,26 @@ class Fragment(Message, frozen=True, tag=2):
     data: bytes
 
 
-class Other(Message, frozen=True):
-    slot: int
-    position: tuple[Word, Word, Word]
-    yaw: Angle
-    jumps_in_space: Word
+class Records(Message, frozen=True, tag=22):
+    numbered: list[tuple[Count, Happening]]
 
 
-class Scene(Message, frozen=True):
-    """Stands alone: it depends on no earlier scene."""
-
-    step: Count
-    acknowledged: Count
-    present: Annotated[int, msgspec.Meta(ge=0, lt=2**_STATE_WORDS)]
-    """A bit for each word of the player's own state that is not zero."""
-    words: list[Word]
-    others: list[Other]
-
-    def own_state(self) -> Array:
-        words = np.zeros(_STATE_WORDS, "<i4")
-        words[(self.present >> np.arange(_STATE_WORDS) & 1).astype(bool)] = self.words
-        return words.view(STATE)
+class Cosmetics(Message, frozen=True, tag=23):
+    happenings: list[Happening]
 
 
-def scene_for(step: int, acknowledged: int, state: Array, others: list[Other]) -> Scene:
-    words = state.view("<i4").tolist()
-    return Scene(
-        step, acknowledged, sum(1 << bit for bit, word in enumerate(words) if word), list(filter(None, words)), others
-    )
+class _Greeting(Message, frozen=True, tag=0):
+    protocol: int
 
 
 encode = msgspec.msgpack.Encoder().encode
-decode_hello = msgspec.msgpack.Decoder(Hello).decode
+decode_greeting = msgspec.msgpack.Decoder(_Greeting).decode
+decode_request = msgspec.msgpack.Decoder(Hello | Want | Ready | Buy | Note).decode
 decode_inputs = msgspec.msgpack.Decoder(Inputs).decode
+decode_notice = msgspec.msgpack.Decoder(Stage | Sounds | Piece | Roster).decode
+decode_datagram = msgspec.msgpack.Decoder(Fragment | Records | Cosmetics).decode
+
+
+def ticket_of(epoch: int, sequence: int) -> int:
+    """With a match, an occupant and a life, it names one action."""
+    return epoch % 2048 << 20 | sequence % (1 << 20)

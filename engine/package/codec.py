@@ -29,6 +29,7 @@ from engine.package.level import (
     surface_mesh,
 )
 from engine.package.light_codec import LightDescription, decode_light, encode_light
+from engine.package.rules import Rules
 from engine.package.sky import Sky, Sun
 
 FORMAT = 1
@@ -68,6 +69,7 @@ class _Description(msgspec.Struct):
     light: LightDescription | None = None
     minimap: tuple[float, float, float, float] | None = None
     ground: GroundDescription | None = None
+    rules: Rules = msgspec.field(default_factory=Rules)
 
 
 def encode_level(level: Level) -> bytes:
@@ -102,6 +104,7 @@ def encode_level(level: Level) -> bytes:
         light,
         level.minimap and level.minimap.area,
         ground,
+        level.rules,
     )
     members["level.json"] = msgspec.json.encode(description)
     hashes = _Hashes(level.geometry_hash, level.gameplay_fingerprint)
@@ -198,6 +201,7 @@ def decode_level(data: bytes) -> Level:
         about.contents,
         about.zones,
         minimap,
+        about.rules,
     )
 
 

@@ -19,6 +19,7 @@ from engine.movement.profile import Profile
 from engine.navigation.graph import Graph
 from engine.package.ground import Ground
 from engine.package.light import BakedLight
+from engine.package.rules import Rules
 from engine.package.sky import Degrees, Share, Sky, Sun
 
 Coordinate = Annotated[float, msgspec.Meta(ge=-EXTENT, le=EXTENT)]
@@ -183,6 +184,7 @@ class Level:
     contents: Contents
     zones: tuple[Zone, ...] = ()
     minimap: Minimap | None = None
+    rules: Rules = field(default_factory=Rules)
 
     @property
     def spawns(self) -> list[Marker]:

@@ -8,6 +8,7 @@ import numpy as np
 from engine.arrays import Array, Vec, as_vec
 
 NEAR = 0.05
+PLAYER_FIELD_OF_VIEW = 74.0
 _ORTHO_DEPTH = 131072.0
 
 Size = tuple[int, int]

@@ -10,7 +10,7 @@ from engine.collision.effects import LAUNCH, RING, TELEPORT
 from engine.collision.world import World
 from engine.render.sketch import Colour, box_triangles, coloured, lathe, placed, polyline, shaded, together
 
-_TEAM_COLOURS: dict[str, Colour] = {"": (92, 200, 130, 255), "red": (232, 84, 76, 255), "blue": (80, 140, 245, 255)}
+TEAM_COLOURS: dict[str, Colour] = {"": (92, 200, 130, 255), "red": (232, 84, 76, 255), "blue": (80, 140, 245, 255)}
 _DARK: Colour = (48, 50, 62, 255)
 _NEUTRAL: Colour = (190, 215, 120, 255)
 _TIMBER: Colour = (150, 108, 70, 255)
@@ -71,12 +71,12 @@ _SITES = {"scroll": _scroll, "bombsite": _bomb_site, "settlement": _settlement, 
 
 
 def site_colour(team: str) -> Colour:
-    return _TEAM_COLOURS[team] if team else _NEUTRAL
+    return TEAM_COLOURS[team] if team else _NEUTRAL
 
 
 @functools.cache
 def figure(kind: str, team: str = "") -> Array:
-    colour = _TEAM_COLOURS[team]
+    colour = TEAM_COLOURS[team]
     if kind == "spawn":
         body = lathe([(0, 0), (0.2, 0), (0.27, 0.85), (0.38, 1.35), (0.1, 1.46), (0.19, 1.58), (0.17, 1.74), (0, 1.8)])
         arrow = np.array([[(-0.28, 0.04, -0.42), (0.28, 0.04, -0.42), (0, 0.04, -0.95)]])
@@ -91,6 +91,12 @@ def figure(kind: str, team: str = "") -> Array:
                 shaded(lathe([(0.55, 0), (0.5, 0.08), (0, 0.14)]), colour),
             ]
         )
+    if kind == "borne flag":
+        return together(
+            [_boxes(_DARK, ((-0.02, 0, -0.02), (0.02, 2, 0.02))), _boxes(colour, ((-0.01, 1.25, 0), (0.01, 1.95, 0.8)))]
+        )
+    if kind == "borne scroll":
+        return _boxes((245, 232, 196, 255), ((-0.4, 0.45, -0.1), (0.4, 0.67, 0.12)))
     if kind == "armor":
         return shaded(lathe([(0, 0.3), (0.25, 0.35), (0.38, 0.85), (0.15, 1.0), (0, 1.0)], 6), (240, 196, 80, 255))
     if kind in _SITES:

@@ -43,7 +43,7 @@ def reach_by_move(floors: Floors, needs: Array) -> tuple[tuple[Sketch, ...], Leg
     return sketches, (*MOVE_COLOURS.items(), ("None found", _NONE_FOUND))
 
 
-def _halved(triangles: Array, cell_of: Array, longest: float) -> tuple[Array, Array]:
+def halved(triangles: Array, cell_of: Array, longest: float) -> tuple[Array, Array]:
     """Splits the longest edge of each triangle until none is too long, so that a colour can change across a cell."""
     while len(triangles) < _MOST_TRIANGLES:
         edges = np.linalg.norm(triangles - np.roll(triangles, -1, axis=1), axis=2)
@@ -68,7 +68,7 @@ def reach_by_seconds(
     stride = next(share * decade for share in (1, 1.5, 2, 3, 4, 5, 8, 10) if share * decade * (stops - 1) >= late)
     corners, cell_of = fan_triangles(corner_starts_of(floors))
     is_reached = np.isfinite(seconds[cell_of])
-    triangles, own = _halved(floors.corners[corners[is_reached]], cell_of[is_reached], stride * run_speed / 3)
+    triangles, own = halved(floors.corners[corners[is_reached]], cell_of[is_reached], stride * run_speed / 3)
     times = seconds[own, None] + np.linalg.norm((triangles - entries[own, None])[..., ::2], axis=2) / run_speed
     vertices = np.zeros(times.size, SKETCH_VERTEX)
     vertices["position"] = triangles.reshape(-1, 3) + _LIFT

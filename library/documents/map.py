@@ -4,7 +4,7 @@ import functools
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Literal, TypeVar, get_args
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 
@@ -12,6 +12,7 @@ from engine import limits
 from engine.arrays import Vec
 from engine.movement.profile import Profile
 from engine.package.level import Coordinate
+from engine.package.rules import ModeName, Rules
 from engine.package.sky import Sky, Sun
 from library.documents.materials import Role
 from library.documents.objects import Group, Instance, Keys, MapObject, Mesh, Scatter, Terrain, roles_of
@@ -21,10 +22,6 @@ from library.storage.blobs import Blob
 
 T = TypeVar("T", bound=MapObject)
 Severity = Literal["error", "warning", "note"]
-Mode = Literal["ffa", "duel", "ctf", "demolition", "scroll", "shogun"]
-MODES: dict[str, str] = dict(
-    zip(get_args(Mode), ("Free-for-all", "Duel", "Capture the flag", "Demolition", "Scroll", "Shogun"))
-)
 
 
 class Skipped(Value, frozen=True):
@@ -83,9 +80,10 @@ class Settings(Value, frozen=True):
     """What an imported model lacked."""
     symmetry: Symmetry | None = None
     origin: Origin | None = None
-    modes: tuple[Mode, ...] = ()
+    modes: tuple[ModeName, ...] = ()
     """Those that the map is meant for, and is checked for."""
     waivers: tuple[Waiver, ...] = ()
+    rules: Rules = msgspec.field(default_factory=Rules)
 
 
 @dataclass(frozen=True, eq=False)

@@ -239,7 +239,7 @@ class Road(Spline, frozen=True):
     role: str = "road"
     bank: _Bank = 30.0
     """The slope of its cuttings and embankments, which end within `shoulder`."""
-    shoulder: _Width = 30.0
+    shoulder: _Width = 12.0
 
 
 class River(Spline, frozen=True):
@@ -250,7 +250,7 @@ class River(Spline, frozen=True):
     bed: str = "river bed"
     depth: _Width = 1.2
     bank: _Bank = 28.0
-    shoulder: _Width = 40.0
+    shoulder: _Width = 14.0
 
 
 class Bridge(Spline, frozen=True):

@@ -1,6 +1,7 @@
 """What everything in a document is built on."""
 
 import functools
+import re
 from typing import Annotated, Any
 
 import msgspec
@@ -28,4 +29,5 @@ def with_field(value: Any, name: str, new: object) -> Any:
             value, **{name: new if isinstance(new, str) and kind is str else msgspec.convert(new, kind)}
         )
     except msgspec.ValidationError as error:
-        raise StudioError(f"that is not a possible {name.replace('_', ' ')}: {error}") from error
+        reason = re.sub(r"Expected `(float|int)`", "it must be a number", str(error)).replace("`", "")
+        raise StudioError(f"that is not a possible {name.replace('_', ' ')}: {reason}") from error

@@ -45,6 +45,8 @@ _LOOKS = {
     "stone": "castle wall",
     "roof": "slate roof tiles",
 }
+_SEEN_ACROSS, _FURTHEST_SEEN = 5, 100_000.0
+"""Fog is thinned until so many widths of a new terrain show through it."""
 USUAL_COVERS = (Cover("grass"), Cover("rock", by_rule=True, least_slope=40.0))
 
 
@@ -72,6 +74,9 @@ def add_terrain(
     rows, columns = heights.shape
     corner = as_vec((-(columns - 1) * spacing / 2, 0, -(rows - 1) * spacing / 2))
     terrain = as_stored(Terrain((columns, rows), spacing, corner, own := tuple(covers), ()))
+    sky = document.settings.sky
+    visibility = min(max(sky.visibility, _SEEN_ACROSS * max(rows, columns) * spacing), _FURTHEST_SEEN)
+    document = document.with_settings(sky=_replace(sky, visibility=visibility))
     return edits.add(
         with_looks(document, (cover.role for cover in own)), _replace(terrain, tiles=tuple(_tiled(heights)))
     )
@@ -91,11 +96,19 @@ def base_of(terrain: Terrain) -> Array:
     return gathered(terrain.size, Window(0, 0, *terrain.size), lambda tile: heights_in(terrain.tiles[tile].base))
 
 
-def replace_base(document: MapDocument, heights: Array) -> MapDocument:
-    """They are stretched over the terrain. Its sculpting, paint, holes, paths and scatters stay."""
+def holds_sculpting(terrain: Terrain, heights: Array) -> bool:
+    """Whether some heights have the terrain's sculpting in them already, as a full export of it has."""
+    sculpt = gathered(terrain.size, Window(0, 0, *terrain.size), lambda tile: heights_in(terrain.tiles[tile].sculpt))
+    change = resampled(heights, terrain.size) - base_of(terrain)
+    return bool(sculpt.any() and np.abs(change - sculpt)[sculpt != 0].sum() < np.abs(sculpt).sum() / 2)
+
+
+def replace_base(document: MapDocument, heights: Array, keeps_sculpting: bool = True) -> MapDocument:
+    """They are stretched over the terrain. Its paint, holes, paths and scatters stay."""
     land = required_land(document)
     tiles = tuple(
-        _replace(old, base=new.base) for old, new in zip(land.terrain.tiles, _tiled(resampled(heights, land.size)))
+        _replace(old, base=new.base, sculpt=old.sculpt if keeps_sculpting else None)
+        for old, new in zip(land.terrain.tiles, _tiled(resampled(heights, land.size)))
     )
     return edits.replace_objects(document, {land.key: _replace(land.terrain, tiles=tiles)})
 
@@ -131,9 +144,10 @@ def set_cover(document: MapDocument, slot: int, name: str, value: object) -> Map
     land = required_land(document)
     if name == "role" and not str(value).strip():
         raise StudioError("a role needs a name")
-    covers = tuple(
-        with_field(cover, name, value) if own == slot else cover for own, cover in enumerate(land.terrain.covers)
-    )
+    cover = with_field(land.terrain.covers[slot], name, value)
+    if cover == Cover(cover.role, by_rule=True) and name == "by_rule":  # With no limits, it would cover everything.
+        cover = _replace(cover, least_slope=25.0, most_slope=40.0)
+    covers = (*land.terrain.covers[:slot], cover, *land.terrain.covers[slot + 1 :])
     return with_looks(document, [covers[slot].role]).updated({land.key: _replace(land.terrain, covers=covers)})
 
 

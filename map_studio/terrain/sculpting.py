@@ -1,4 +1,4 @@
-"""Brushes that shape the ground. They work under the paths, which keep their own heights."""
+"""Brushes that shape the ground. Paths keep their own heights, and their banks."""
 
 from typing import Literal, get_args
 
@@ -18,6 +18,8 @@ SHAPINGS: tuple[Shaping, ...] = get_args(Shaping)
 _RISE = 0.06
 """Of the radius, in one dab at full strength."""
 _MOST_DROPS = 2500
+_UNSEEN = 0.05
+"""Where a path holds the ground back by more than this, a brush piles up no more behind it."""
 
 _replace = msgspec.structs.replace
 
@@ -35,7 +37,12 @@ def _moved_toward(document: MapDocument, land: Land, dab: Dab, wanted: Array | f
     def read(tile: int) -> Array:
         return heights_in(tiles[tile].sculpt)
 
-    rises = (np.clip(wanted, -EXTENT, EXTENT) - _natural(land, dab.window)) * dab.weights * share
+    natural = _natural(land, dab.window)
+    rises, held_back = (
+        (np.clip(wanted, -EXTENT, EXTENT) - natural) * dab.weights * share,
+        natural - land.heights(dab.window),
+    )
+    rises *= held_back * np.sign(rises) < _UNSEEN
     values = gathered(land.size, dab.window, read) + np.rint(rises / HEIGHT_STEP) * HEIGHT_STEP
     for tile, heights in rewritten(land, dab.window, values, read):
         tiles[tile] = _replace(tiles[tile], sculpt=packed_heights(heights))

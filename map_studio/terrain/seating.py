@@ -10,7 +10,21 @@ from engine.arrays import Array, as_vec
 from library.documents.bounds import box_of
 from library.documents.faces import solids_of
 from library.documents.map import MapDocument
-from library.documents.objects import Bookmark, Brush, Group, Instance, Launch, Mesh, Patch, PinnedRoute, Point
+from library.documents.objects import (
+    Bookmark,
+    Bridge,
+    Brush,
+    Group,
+    Instance,
+    Launch,
+    Mesh,
+    Patch,
+    PinnedRoute,
+    Point,
+    Rings,
+    Spline,
+)
+from library.terrain.curves import distances_along
 from library.terrain.land import Land, land_of
 from map_studio import edits
 
@@ -95,19 +109,34 @@ def _rises(old: Land, new: Land, tiles: list[int], spots: Array) -> Array:
     return rises
 
 
+def _with_ends_seated(document: MapDocument, key: int, bridge: Bridge, old: Land, rises: Array) -> MapDocument:
+    points = np.array(bridge.points)
+    rises = rises * (np.abs(points[[0, -1], 1] - old.height_at(points[[0, -1], ::2])) < _TOUCH)
+    if np.abs(rises).max() <= _LEAST_RISE:
+        return document
+    along = distances_along(points)
+    points[:, 1] += np.interp(along, along[[0, -1]], rises)
+    return document.updated({key: msgspec.structs.replace(bridge, points=tuple(map(as_vec, points.round(4))))})
+
+
 def follow_ground(before: MapDocument, after: MapDocument) -> MapDocument:
     """Completes an edit of the ground. What the edit itself changed, and what is locked, stay as they are."""
     if before.objects.of_the_land == after.objects.of_the_land:
         return after
     old, new = land_of(before), land_of(after)
-    if not (
-        old
-        and new
-        and (old.terrain.position == new.terrain.position or old.spacing != new.spacing)
-        and (tiles := new.tiles_changed_since(old))
-    ):
+    if not (old and new and (tiles := new.tiles_changed_since(old))):
         return after
     edited, seats = after.objects.changes_since(before.objects), _seats(before)
+    if old.terrain.position != new.terrain.position and old.spacing == new.spacing:
+        paths = [key for key, item in before.objects.items() if isinstance(item, Spline | PinnedRoute | Rings)]
+        riders = [key for key in paths + [key for seat in seats for key in seat.keys] if key not in edited]
+        shift = as_vec(np.subtract(new.terrain.position, old.terrain.position))
+        return edits.move(after, [key for key in riders if not after.objects[key].locked], shift)
+    for key, bridge in before.objects.of_the_land.items():
+        if isinstance(bridge, Bridge) and key not in edited and not bridge.locked:
+            after = _with_ends_seated(
+                after, key, bridge, old, _rises(old, new, tiles, np.array(bridge.points)[[0, -1], ::2])
+            )
     for seat, rise in zip(seats, _rises(old, new, tiles, np.reshape([seat.spot for seat in seats], (-1, 2))).tolist()):
         if abs(rise) > _LEAST_RISE:
             after = edits.move(

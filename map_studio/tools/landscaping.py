@@ -21,6 +21,7 @@ from map_studio.tools.gesture import Gesture, Handle, Pointer
 from map_studio.workspace import Workspace
 
 _DABS_TO_A_RADIUS, _MOST_DABS, _DWELL_SECONDS = 4, 6, 0.06
+_ON_THE_GROUND = 4.0
 _BRUSH_HINTS = {
     "raise": "Drag raises the ground  ·  Ctrl lowers  ·  Shift smooths",
     "lower": "Drag lowers the ground  ·  Ctrl raises  ·  Shift smooths",
@@ -29,6 +30,13 @@ _BRUSH_HINTS = {
     "hole": "Drag cuts a hole  ·  Ctrl fills it",
     "paint": "Drag paints the cover  ·  Ctrl rubs out",
     "scatter": "Drag sows the scatter  ·  Ctrl clears it",
+}
+_STROKE_LABELS = {
+    "raise": ["Raise the ground", "Lower the ground"],
+    "lower": ["Lower the ground", "Raise the ground"],
+    "paint": ["Paint the ground", "Rub out paint"],
+    "scatter": ["Sow", "Clear plants"],
+    "hole": ["Cut holes", "Fill holes"],
 }
 
 
@@ -44,7 +52,7 @@ def hint_of(scene: Scene) -> str:
             else "Make a terrain first, in the Terrain dock"
         )
     if options.points:
-        return "Click the next point  ·  Enter or a double click lays it"
+        return "Click the next point  ·  Enter or a double click lays it  ·  Ctrl+Z takes a point back"
     editing = "  ·  drag a point, Alt for height  ·  Ctrl+click adds one, Shift+click removes one" * bool(
         scene.handles()[0]
     )
@@ -66,6 +74,9 @@ class Stroke(Gesture):
         super().__init__(workspace)
         self._options, self._before = workspace.scene.terrain, workspace.map.document
         self._land, self._document, self._shown = required_land(self._before), self._before, self._before
+        if self._land.terrain.hidden:
+            raise StudioError("the terrain is hidden")
+        self._is_inverted = pointer.ctrl
         self._start = self._last = ground_under(workspace, pointer, self._land)
         self._dabbed, self._refusal = 0.0, ""
         self.status = f"{self._options.brush.capitalize()}  ·  Esc cancels"
@@ -105,15 +116,15 @@ class Stroke(Gesture):
     def finish(self) -> None:
         if self._refusal and self._document is self._before:
             raise StudioError(self._refusal)
-        label = {"paint": "Paint the ground", "scatter": "Sow", "hole": "Cut holes"}.get(self._options.brush)
-        self.workspace.map.edit(label or f"{self._options.brush.capitalize()} the ground", self._document)
+        labels = _STROKE_LABELS.get(self._options.brush, [f"{self._options.brush.capitalize()} the ground"] * 2)
+        self.workspace.map.edit(labels[self._is_inverted], self._document)
 
     def cancel(self) -> None:
         self.workspace.map.show_draft(None)
 
 
 class MovePoint(Edit):
-    """Over the ground, at the height above it that it had. With Alt, up and down."""
+    """Over the ground if it is on it, and otherwise level. With Alt, up and down."""
 
     label = "Move point"
 
@@ -127,7 +138,8 @@ class MovePoint(Edit):
         if self._land and not any(
             isinstance(item, Bridge | River) for item in self.before.objects.some(self.keys).values()
         ):
-            offset[1] += round(np.diff(self._land.height_at(self._corners[0, ::2] + [(0, 0), offset[::2]]))[0], 2)
+            here, there = self._land.height_at(self._corners[0, ::2] + [(0, 0), offset[::2]])
+            offset[1] += round(there - here, 2) * (abs(self._corners[0, 1] - here) < _ON_THE_GROUND)
         return offset
 
     def operation(self, amount: Array) -> Operation:

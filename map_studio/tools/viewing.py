@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.movement.controls import DEGREES_PER_PIXEL
+from engine.match.controls import DEGREES_PER_PIXEL
 from library.terrain.land import land_of
 from map_studio.flat_views import centre_of, centred
 from map_studio.tools.gesture import Gesture, Pointer

@@ -8,9 +8,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from compiler.background import Background
-from compiler.checks.problem import place_name
 from compiler.questions import Access, Balance, Fairness, Journey, SightLine
-from engine.arrays import Vec
+from engine.arrays import Vec, place_name
 from engine.navigation.inputs import MOVES
 from library.ui.text import printable
 from map_studio.scene import Scene

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLabel, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLabel, QWidget
 
 from engine.arrays import Array
 from engine.errors import file_error
@@ -15,7 +15,7 @@ from library.importers.heights import RAW_SUFFIXES, HeightFile, raw_sizes, read_
 from library.terrain.land import gradients_of
 from library.ui.fields import NumberBox, row_of
 from library.ui.text import plain_label, printable
-from map_studio.terrain.making import usual_span
+from map_studio.terrain.making import holds_sculpting, usual_span
 
 _PREVIEW = 300
 _ORDERS = {"Whichever is smoother": None, "Little-endian": "little", "Big-endian": "big"}
@@ -54,6 +54,11 @@ class HeightsDialog(QDialog):
         if not terrain:
             form.addRow("Between samples", self.spacing)
         form.addRow("Lowest and highest", row_of(self.low, self.high))
+        self.keeps = QCheckBox("Keep the sculpting, on top of these heights")
+        if terrain:
+            self.keeps.setChecked(not holds_sculpting(terrain, self.heights()))
+            self.keeps.setToolTip("This starts off for a file that has the sculpting in it already.")
+            form.addRow(self.keeps)
         form.addRow(self._summary)
         form.addRow(buttons)
         for box in (self.spacing, self.low, self.high):
@@ -82,5 +87,5 @@ class HeightsDialog(QDialog):
         image = QImage(pixels.data, pixels.shape[1], len(pixels), pixels.shape[1], QImage.Format.Format_Grayscale8)
         self._picture.setPixmap(QPixmap.fromImage(image.scaled(_PREVIEW, _PREVIEW, Qt.AspectRatioMode.KeepAspectRatio)))
         width, depth = (np.array(self._terrain.size if self._terrain else (columns, rows)) - 1) * self.spacing.value()
-        kept = "\nSculpting, paint, paths and objects are kept." * bool(self._terrain)
+        kept = "\nPaint, paths and objects are kept." * bool(self._terrain)
         self._summary.setText(f"{columns:,} × {rows:,} samples, over {width:,.0f} × {depth:,.0f} m.{kept}")

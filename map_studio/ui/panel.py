@@ -10,6 +10,8 @@ from compiler.background import Background
 from compiler.checks.problem import Problem
 from compiler.questions import Overlay
 from engine.arrays import Vec, as_vec
+from engine.match.controls import Controls
+from engine.movement.state import position_of
 from engine.render.camera import Camera
 from library.documents.bounds import box_around
 from library.documents.objects import Bookmark
@@ -40,6 +42,7 @@ from map_studio.ui.shape_options import ShapeOptions
 from map_studio.ui.surface_browser import SurfaceBrowser
 from map_studio.ui.terrain_actions import TerrainActions
 from map_studio.ui.terrain_dock import TerrainDock
+from map_studio.walk import Walk
 from map_studio.workspace import Workspace
 
 _TOOLS: dict[Tool, tuple[str, str, str, str]] = {
@@ -172,7 +175,7 @@ class MapStudio:
         yield Action(
             "walk", "Play", "Walk", self._toggle_walk, ("G",), "run", checked=lambda: self.view.walk is not None
         )
-        yield Action("playtest", "Play", "Playtest", self._playtest, ("F5",), "play")
+        yield Action("playtest", "Play", "Playtest, or update the playtest", self._playtest, ("F5",), "play")
         yield Action(
             "stop",
             "Play",
@@ -323,7 +326,7 @@ class MapStudio:
 
     def _playtest(self) -> None:
         self.view.stop_walking()
-        self._playtester.start()
+        self._playtester.play()
 
     def _remember_role(self, label: str, value: object) -> None:
         if label == "Role":
@@ -347,6 +350,16 @@ class MapStudio:
     def _look_at_places(self, places: list[Vec]) -> None:
         self._aim_views(lambda workspace: workspace.look_at_box(box_around(np.array(places)) + np.array([[-1], [2]])))
 
+    def look_at_feet(self, feet: Vec) -> None:
+        self._aim_views(lambda workspace: workspace.look_at_place(as_vec(np.add(feet, (0, 0.9, 0)))))
+
+    def camera_start(self) -> tuple[Vec, float] | None:
+        """The feet and the yaw with which a walk would begin."""
+        if not (preview := self._background.preview):
+            return None
+        walk = Walk(preview, self.workspace.camera, Controls())
+        return position_of(walk.player.state), walk.player.controls.yaw
+
     def _forget_solved_problem(self) -> None:
         known = self._background.problems + self._background.waived
         if self._shown_code and all(problem.code != self._shown_code for problem in known):
@@ -358,5 +371,4 @@ class MapStudio:
         self.scene.routes.show_trail(problem.trail, self._map.document.settings.profile.run_speed, problem.objects[1:])
         self._shown_code = problem.code
         if problem.position is not None:
-            place = as_vec(np.add(problem.position, (0, 0.9, 0)))
-            self._aim_views(lambda workspace: workspace.look_at_place(place))
+            self.look_at_feet(problem.position)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QTreeWidget, QTre
 
 from compiler.background import Background
 from compiler.checks.problem import Problem
-from library.documents.map import MODES
+from engine.package.rules import MODES
 from library.project.open_map import OpenMap
 from library.ui.actions import Action, reporting
 from library.ui.dialogs import ask_texts

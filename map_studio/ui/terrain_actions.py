@@ -167,7 +167,9 @@ class TerrainActions:
         if is_accepted and land:
             self._map.edit(
                 "Replace the base",
-                self._scene.wait_for("Importing", partial(making.replace_base, document, dialog.heights())),
+                self._scene.wait_for(
+                    "Importing", partial(making.replace_base, document, dialog.heights(), dialog.keeps.isChecked())
+                ),
             )
         elif is_accepted:
             self._map.edit(

@@ -1,5 +1,6 @@
 """One of Map Studio's views. It passes input to the tools, and the 3D one is where walk mode happens."""
 
+import textwrap
 import time
 from itertools import chain
 
@@ -21,7 +22,7 @@ from PySide6.QtGui import (
 
 from compiler.background import Background
 from engine.errors import StudioError
-from engine.movement.controls import Controls
+from engine.match.controls import Controls
 from engine.net.clock import StepClock
 from engine.render.camera import Size
 from engine.render.frame import Frame
@@ -45,6 +46,8 @@ _BUTTONS: dict[Qt.MouseButton, Button] = {
     Qt.MouseButton.MiddleButton: "middle",
     Qt.MouseButton.RightButton: "right",
 }
+_ON_THE_FLOOR = ("reach", "heat")
+_NOTE, _NOTE_LETTERS = (255, 200, 90, 255), 48
 _MODIFIER_KEYS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt)
 
 
@@ -114,12 +117,14 @@ class MapView(Viewport):
 
     def compose(self, size: Size) -> Frame:
         if self.walk:
-            return self.walk.view.frame(self.walk.player, size)
+            return self.walk.view.frame(self.walk.player, size, self._play_input.preferences.field_of_view)
         if self.guest:
             return self.guest.frame(self.workspace.camera, size)
         overlays = self._background.overlays
         if self.workspace.is_flat:
-            return self.workspace.frame(size, overlays["reach"].sketches[:1] if "reach" in overlays else ())
+            return self.workspace.frame(
+                size, [own for name in _ON_THE_FLOOR if name in overlays for own in overlays[name].sketches[:1]]
+            )
         return self.workspace.frame(size, chain.from_iterable(picture.sketches for picture in overlays.values()))
 
     def decorate(self, painter: QPainter) -> None:
@@ -145,8 +150,12 @@ class MapView(Viewport):
             if reach and reach.origin:
                 canvas.knobs(reach.origin, PLAIN, 5)
                 canvas.label(reach.origin, "Reach from here", lift=18)
+            for place, text in self.workspace.scene.notes:
+                canvas.knobs(place, _NOTE, 5)
+                canvas.label(place, textwrap.shorten(text, _NOTE_LETTERS, placeholder="…"), _NOTE, 18)
             paint_marks(painter, canvas.marks, self.rect())
-            paint_legend(painter, reach.legend if reach else (), self.rect())
+            pictures = () if self.workspace.is_flat else map(self._background.overlays.get, _ON_THE_FLOOR)
+            paint_legend(painter, [entry for own in pictures if own for entry in own.legend], self.rect())
         if self._title:
             paint_label(painter, self.rect().adjusted(14, 10, 0, 0), Qt.AlignmentFlag.AlignTop, self._title, 3)
 
@@ -178,8 +187,8 @@ class MapView(Viewport):
             self.mode_changed.emit()
             self.invalidate()
 
-    def _pressed_while_walking(self, key: int) -> None:
-        if key != Qt.Key.Key_R or not self.walk:
+    def _pressed_while_walking(self, key: str, action: str) -> None:
+        if key != "R" or not self.walk:
             return
         if self.walk.recorded_seconds is None:
             self.walk.start_recording()

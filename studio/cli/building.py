@@ -77,16 +77,19 @@ def compile_map(
 
 
 def verify(path: Annotated[Path, typer.Argument(metavar="FILE")], as_json: Json = False) -> None:
-    """Check that a package, a bank or an asset pack is whole and valid. Exits with 1 if it is damaged."""
+    """Check that a package, a bank, an asset pack or a recording is whole and valid. Exits with 1 if it is damaged."""
     from engine.audio.bank import read_bank
     from engine.package.codec import read_package
     from engine.package.container import DamagedError
+    from engine.recording.playback import verify_recording
     from library.project.packs import read_pack
+    from library.storage.files import digest_of
 
     readers: dict[str, tuple[str, Callable[[Path], tuple[object, str]]]] = {
         ".sfpak": ("package", read_package),
         ".sfbank": ("bank", read_bank),
         ".sfassets": ("pack", read_pack),
+        ".sfdemo": ("recording", lambda own: (verify_recording(own), digest_of(own.read_bytes()))),
     }
     if path.suffix.lower() not in readers:
         raise StudioError(f"{path}: only files whose names end in {' or '.join(readers)} can be verified")

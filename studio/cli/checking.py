@@ -22,7 +22,7 @@ def validate(
     """Run every check. Exits with 1 if there are errors."""
     from compiler.checks.all import check_in_stages
     from compiler.checks.problem import in_order
-    from library.documents.map import MODES
+    from engine.package.rules import MODES
     from studio.cli.loading import compiler_for, document_at
 
     if mode not in (None, *MODES):
@@ -69,9 +69,9 @@ def route(
     """Find routes between places."""
     import numpy as np
 
-    from compiler.checks.problem import place_name
     from compiler.overlays import prover_of
     from compiler.warm_up import load_compiler_kernels
+    from engine.arrays import place_name
     from engine.navigation.graph import locate_cells
     from engine.navigation.inputs import MOVES
     from engine.navigation.routes import snap_reach
@@ -126,7 +126,7 @@ def balance(path: Map, threads: Threads = None, no_cache: NoCache = False, as_js
     import msgspec
 
     from compiler.balance import balance_of
-    from compiler.checks.problem import place_name
+    from engine.arrays import place_name
     from studio.cli.loading import compiler_for, document_at
 
     def timed(seconds: float | None) -> str:

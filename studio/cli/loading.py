@@ -4,8 +4,10 @@ from pathlib import Path
 
 from compiler.cache import StageCache
 from compiler.pipeline import Compiler
-from compiler.warm_up import ensure_kernels
-from engine.package.codec import read_package
+from compiler.warm_up import ensure_kernels, ensure_match_kernels
+from engine.errors import file_error
+from engine.match.needs import obstacle_to
+from engine.package.codec import encode_level, read_package
 from engine.package.level import Level
 from library.documents.map import MapDocument
 from library.project.map_files import load_map
@@ -17,8 +19,12 @@ def is_package(path: Path) -> bool:
     return path.suffix.lower() == ".sfpak"
 
 
+def _say_progress(stage: str, done: int, total: int) -> None:
+    say(f"{stage}: {done} of {total}")
+
+
 def prepare_kernels() -> None:
-    ensure_kernels(lambda stage, done, total: say(f"{stage}: {done} of {total}"))
+    ensure_kernels(_say_progress)
 
 
 def document_at(path: Path, textures: Path | None = None) -> MapDocument:
@@ -50,3 +56,21 @@ def level_at(
         return package_at(path)
     document, compiler = document_at(path, textures), compiler_for(path, threads, no_cache)
     return compiler.level(document, compiler.bake(document, light))
+
+
+def prepare_match_kernels() -> None:
+    prepare_kernels()
+    ensure_match_kernels(_say_progress)
+
+
+def level_to_play(
+    path: Path, mode: str, textures: Path | None, threads: int | None, no_cache: bool, light: str
+) -> Level:
+    level = level_at(path, textures, threads, no_cache, light)
+    if obstacle := obstacle_to(dict(enumerate(level.markers)), mode):
+        raise file_error(path, obstacle)
+    return level
+
+
+def package_of(path: Path, level: Level) -> bytes:
+    return path.read_bytes() if is_package(path) else encode_level(level)

@@ -11,7 +11,18 @@ from typing import Annotated
 import typer
 
 from engine.errors import StudioError, explain
-from studio.cli import building, checking, converting, inspecting, playing, projects, shipping, sounds
+from studio.cli import (
+    building,
+    capacity,
+    checking,
+    converting,
+    inspecting,
+    matches,
+    projects,
+    rendering,
+    shipping,
+    sounds,
+)
 from studio.cli.options import Textures, say
 
 app = typer.Typer(
@@ -66,8 +77,13 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "balance": checking.balance,
     "compile": building.compile_map,
     "verify": building.verify,
-    "render": playing.render,
-    "playtest": playing.playtest,
+    "render": rendering.render,
+    "playtest": matches.playtest,
+    "simulate": matches.simulate,
+    "host": matches.host,
+    "join": matches.join,
+    "replay": matches.replay,
+    "capacity": capacity.capacity,
     "reskin": shipping.reskin,
     "publish": shipping.publish,
 }

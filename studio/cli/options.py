@@ -21,7 +21,6 @@ Threads = Annotated[
     int | None, typer.Option(min=1, max=1024, help="How many threads build. The default is one to a core.")
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Build everything, and store nothing.")]
-Mode = Annotated[str, typer.Option(help="Only `ffa` so far.")]
 Textures = Annotated[Path | None, typer.Option(metavar="DIR", help="A folder of images to match to roles by name.")]
 
 
@@ -56,11 +55,6 @@ def parse_place(text: str, option: str) -> tuple[float, float, float]:
     except StudioError as error:
         raise StudioError(f"{option}: {error}") from error
     return x, y, z
-
-
-def require_mode(mode: str) -> None:
-    if mode != "ffa":
-        raise StudioError(f"--mode {mode}: only ffa is known so far")
 
 
 def require_suffix(output: Path, *suffixes: str) -> str:

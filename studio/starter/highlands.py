@@ -92,7 +92,7 @@ def _road(land: Land, start: Vec, leaving: Spot, end: Vec, arriving: Spot, via: 
     ]
     line = curve_through((near, turns[0], *((x, 0.0, z) for x, z in via), turns[1], far), 55.0)
     line = np.vstack([near, land.on_ground(line[2:-2, ::2]), far])
-    return Road((start, *paths.graded(map(as_vec, line.round(1)), 0.22), end), width=7.0)
+    return Road((start, *paths.graded(map(as_vec, line.round(1)), 0.22), end), width=7.0, shoulder=30.0)
 
 
 def _roads(land: Land) -> Iterator[Road]:
@@ -245,9 +245,8 @@ def _views_and_routes() -> Iterator[MapObject]:
             as_vec((west + (east - west) * share, y + 0.06 + 10 * share * (1 - share), z))
             for share in np.linspace(0, 1, 13).round(3)
         ]
-        yield route(
-            "Over the bridge", (), round((east - west + 12) / 10 + 1.5, 1), (west - 6, y, z), *deck, (east + 6, y, z)
-        )
+        name = f"{'West' if side < 0 else 'East'} river, over bridge {CROSSINGS.index(z) + 1}"
+        yield route(name, (), round((east - west + 12) / 10 + 1.5, 1), (west - 6, y, z), *deck, (east + 6, y, z))
 
 
 def _bounds() -> Iterator[MapObject]:

@@ -13,7 +13,7 @@ from library.ui.actions import Action
 from library.ui.panel import Dock
 from library.ui.theme import DIM, DOCK_STYLE, icon
 
-_LAYOUT_VERSION = 6
+_LAYOUT_VERSION = 7
 _SIDES = {"left": ads.LeftDockWidgetArea, "right": ads.RightDockWidgetArea}
 _ORDER = ("bottom", "left", "right", "lower left", "lower right")
 _CHROME = 90

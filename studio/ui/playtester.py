@@ -1,24 +1,74 @@
-"""Playtests of the open map, from the window."""
+"""Playtests and simulations of the open map, from the window."""
 
+import random
+import threading
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import msgspec
 
 from compiler.background import Background
+from compiler.markers import markers_of
+from engine.arrays import Vec
 from engine.audio.bank import Bank
+from engine.client.options import ClientOptions
+from engine.errors import StudioError, explain
+from engine.host.options import HostOptions
+from engine.match.needs import obstacle_to
+from engine.match.outcomes import Outcomes, pooled
+from engine.match.setup import Setup
+from engine.movement.profile import STEPS_PER_SECOND
+from engine.package.rules import MODES
+from library.project.open_map import OpenMap
+from library.ui.tasks import CancelledError
 from studio.playtest import Playtest
+from studio.playtest_log import PlaytestLog, Remark, new_recording_path
+from studio.simulations import prove_flights, simulate_runs
+from studio.ui.match_dialog import Circumstances
+
+_USUAL_BOTS = {"duel": 1, "ctf": 7, "demolition": 7, "shogun": 31}
+_RUNS, _RUN_SECONDS = {"shogun": 4}, {"shogun": 2400}
+_USUAL_RUNS, _USUAL_RUN_SECONDS = 12, 300
+_LEAST_SECONDS = 10.0
+"""A shorter playtest does not take the place of the results before it."""
 
 
 class WindowPlaytester:
     def __init__(
         self,
+        open_map: OpenMap,
         background: Background,
         post: Callable[[Callable[[], None]], None],
-        on_change: Callable[[], None],
         on_failure: Callable[[str], None],
     ) -> None:
-        self._background, self._post, self._on_change, self._on_failure = background, post, on_change, on_failure
+        self._map, self._background, self._post, self._on_failure = open_map, background, post, on_failure
+        self.listeners: list[Callable[[], None]] = []
         self.current: Playtest | None = None
-        self._ending: list[Playtest] = []
+        self._logs: dict[Playtest, PlaytestLog] = {}
+        """For those that have yet to end."""
+        self.log, self.circumstances = PlaytestLog(None, on_failure), Circumstances()
+        self.recording: Path | None = None
+        """That of the latest playtest to have ended."""
+        self.simulating: tuple[str, int, int] | None = None
+        self._simulation: tuple[threading.Thread | None, threading.Event] = None, threading.Event()
         self.on_start: Callable[[], None] = lambda: None
+        self.camera_start: Callable[[], tuple[Vec, float] | None] = lambda: None
+        self._history = open_map.history
+        open_map.listeners.append(self._follow_file)
+
+    def _notify(self) -> None:
+        for listener in self.listeners:
+            listener()
+
+    def _follow_file(self) -> None:
+        """A map that is saved under a new name takes its log along. Another map has its own."""
+        if self._history is not self._map.history:
+            self._history, self.log = self._map.history, PlaytestLog(self._map.source, self._on_failure)
+            self.cancel_simulation()
+        elif self.log.source != self._map.source:
+            self.log.source = self._map.source
+            self.log.change()
 
     @property
     def is_running(self) -> bool:
@@ -26,14 +76,53 @@ class WindowPlaytester:
 
     @property
     def status(self) -> str:
-        return "" if self.current is None else "Playtest running" if self.current.playing else "Starting the playtest…"
+        if self.current is None:
+            return ""
+        starting = (
+            "Compiling the kernels of a match (first run only)"
+            if self.current.is_compiling
+            else "Starting the playtest…"
+        )
+        return "Playtest running" if self.current.playing else starting
+
+    def obstacles(self) -> dict[str, str]:
+        markers = markers_of(self._map.document)
+        return {mode: obstacle_to(markers, mode) for mode in MODES}
+
+    @property
+    def setup(self) -> Setup:
+        """As last chosen for this map. If the map cannot host that, the first mode that it is meant for and can."""
+        chosen, obstacles = self.log.kept.setup, self.obstacles()
+        if chosen and not obstacles[chosen.mode]:
+            return chosen
+        modes = (*self._map.document.settings.modes, "ctf", "ffa")
+        mode = next(own for own in modes if not obstacles[own])
+        return msgspec.structs.replace(chosen or Setup(), mode=mode, bots=_USUAL_BOTS.get(mode, 5), goal=0)
 
     def start(self) -> None:
         self.stop()
-        self.current = playtest = Playtest(on_change=lambda: self._post(self._changed))
+        start = self.camera_start() if self.circumstances.at_camera else None
+        setup = msgspec.structs.replace(self.setup, start=start, seed=random.getrandbits(32))
+        try:
+            record: Path | None = new_recording_path(self._map.source)
+        except OSError:
+            record = None  # A map on a disk that cannot be written to can still be played.
+        host, client = (
+            HostOptions(setup, record, self.circumstances.shares),
+            ClientOptions(weather=self.circumstances.weather),
+        )
+        self.current = playtest = Playtest(host, client, lambda: self._post(self._changed))
+        self._logs[playtest] = self.log
         self._background.package(lambda package: playtest.play(package) if package else playtest.stop())
         self.on_start()
-        self._on_change()
+        self._notify()
+
+    def play(self) -> None:
+        """Starts a playtest or, if this map's is running, sends it the map as it is now."""
+        if (playtest := self.current) and self._logs.get(playtest) is self.log:
+            self._background.package(lambda package: playtest.play(package) if package else None)
+        else:
+            self.start()
 
     def hear(self, bank: Bank) -> None:
         if self.current is not None:
@@ -42,21 +131,95 @@ class WindowPlaytester:
     def stop(self) -> None:
         if self.current is not None:
             self.current.stop()
-            self._ending, self.current = [*(old for old in self._ending if not old.ended.is_set()), self.current], None
-            self._on_change()
+            self.current = None
+            self._notify()
 
     def close(self) -> None:
         self.stop()
-        for playtest in self._ending:
+        self.cancel_simulation()
+        for playtest, log in self._logs.items():
             playtest.join()
+            self._collect(playtest, log)
+        self._logs = {}
+        if self._simulation[0]:
+            self._simulation[0].join()
+
+    def _collect(self, playtest: Playtest, log: PlaytestLog) -> None:
+        if fresh := playtest.take_remarks():
+            log.change(remarks=(*log.kept.remarks, *fresh))
+        if playtest.ended.is_set() and (outcomes := playtest.report.get("outcomes")):
+            self.recording = playtest.options.record if playtest.options else None
+            if outcomes.seconds >= _LEAST_SECONDS:
+                log.change(outcomes=outcomes, is_simulated=False)
 
     def _changed(self) -> None:
-        if self.current is not None and (refusal := self.current.bank_refusal):
-            self.current.bank_refusal = ""
-            self._on_failure(f"The playtest kept the sounds that it had: {refusal}")
-        if self.current is not None and self.current.ended.is_set():
-            failure = self.current.failure
-            self.stop()
-            if failure:
-                self._on_failure(f"The playtest stopped: {failure}")
-        self._on_change()
+        for playtest, log in list(self._logs.items()):
+            has_ended = playtest.ended.is_set()
+            self._collect(playtest, log)
+            while playtest.refusals:
+                self._on_failure(f"The playtest {playtest.refusals.pop(0)}.")
+            if has_ended:
+                del self._logs[playtest]
+                self.current = None if playtest is self.current else self.current
+                if playtest.failure:
+                    self._on_failure(f"The playtest stopped: {playtest.failure}")
+        self._notify()
+
+    def forget_remarks(self, remarks: list[Remark]) -> None:
+        self.log.change(remarks=tuple(own for own in self.log.kept.remarks if own not in remarks))
+        self._notify()
+
+    def simulate(self) -> None:
+        """With a bot in the mapper's place."""
+        self.cancel_simulation()
+        setup, cancelled = self.setup, threading.Event()
+        setup = msgspec.structs.replace(setup, bots=max(setup.bots + 1, 2))
+
+        def begin(package: bytes | None) -> None:
+            if package and not cancelled.is_set():
+                self._simulation = (
+                    (thread := threading.Thread(target=self._run, args=[package, setup, cancelled])),
+                    cancelled,
+                )
+                thread.start()
+            else:
+                self._simulated(cancelled, None, "")
+
+        self._simulation, self.simulating = (self._simulation[0], cancelled), ("Compiling the map", 0, 0)
+        self._background.package(begin)
+        self._notify()
+
+    def cancel_simulation(self) -> None:
+        self._simulation[1].set()
+        self.simulating = None
+        self._notify()
+
+    def _run(self, package: bytes, setup: Setup, cancelled: threading.Event) -> None:
+        def progress(stage: str, done: int, total: int) -> None:
+            if cancelled.is_set():
+                raise CancelledError
+            if (stage, done, total) != self.simulating:
+                self._post(partial(self._progressed, cancelled, (stage, done, total)))
+
+        runs, seconds = _RUNS.get(setup.mode, _USUAL_RUNS), _RUN_SECONDS.get(setup.mode, _USUAL_RUN_SECONDS)
+        try:
+            results = simulate_runs(
+                package, prove_flights(package, progress), setup, seconds * STEPS_PER_SECOND, runs, progress
+            )
+            self._post(partial(self._simulated, cancelled, pooled([own[0] for own in results]), ""))
+        except (StudioError, OSError) as error:
+            self._post(partial(self._simulated, cancelled, None, explain(error)))
+
+    def _progressed(self, cancelled: threading.Event, progress: tuple[str, int, int]) -> None:
+        if not cancelled.is_set():
+            self.simulating = progress
+            self._notify()
+
+    def _simulated(self, cancelled: threading.Event, outcomes: Outcomes | None, failure: str) -> None:
+        if cancelled.is_set():
+            return
+        if outcomes:
+            self.log.change(outcomes=outcomes, is_simulated=True)
+        elif failure:
+            self._on_failure(f"The simulation stopped: {failure}")
+        self.cancel_simulation()

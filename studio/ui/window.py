@@ -29,8 +29,11 @@ from map_studio.ui.panel import MapStudio
 from sound_studio.ui.panel import SoundStudio
 from studio.ui.docks import Docks
 from studio.ui.files import Files
+from studio.ui.play_actions import PlayActions
+from studio.ui.playtest_dock import PlaytestDock
 from studio.ui.playtester import WindowPlaytester
 from studio.ui.publishing import Publishing
+from studio.ui.results_dock import ResultsDock
 from studio.ui.sound_saving import SoundSaving
 from texture_workshop.ui.panel import TextureWorkshop
 
@@ -68,8 +71,12 @@ class StudioWindow(QMainWindow):
         self.settings = user_settings()
         self.map = OpenMap(lambda reason: self.post(lambda: self.tell(reason)))
         self.background = Background(self.map, self.post, self.report, wants_light())
-        self.playtester = WindowPlaytester(self.background, self.post, self._refresh, self.report)
+        self.playtester = WindowPlaytester(self.map, self.background, self.post, self.report)
         self.studio = MapStudio(self.map, self.background, self.playtester)
+        self.playtester.camera_start = self.studio.camera_start
+        self.playtest_dock = PlaytestDock(self.playtester, self.studio.scene, self.studio.look_at_feet)
+        self.results = ResultsDock(self.playtester, self.background)
+        self.play_actions = PlayActions(self, self.map, self.playtester, self.results)
         self.files = Files(self, self.map, self.background, self.settings, self._map_opened, self.tell)
         self.workshop = TextureWorkshop(self.map, self.background, self.studio.panes, self.post)
         self.sounds = OpenSounds(self.map.project, lambda reason: self.post(lambda: self.tell(reason)))
@@ -89,6 +96,10 @@ class StudioWindow(QMainWindow):
         self.setAcceptDrops(True)
         layouts = {title: panel.docks() for title, panel in self.panels.items()}
         layouts[self.studio.title].append(Dock("History", self.history, "lower right"))
+        layouts[self.studio.title] += [
+            Dock("Playtest", self.playtest_dock, "bottom"),
+            Dock("Results", self.results, "bottom"),
+        ]
         layouts[self.sound_studio.title].append(Dock("Sound history", HistoryPanel(self.sounds), "bottom"))
         self.docks = Docks(self, self._centre, layouts, self.settings)
         self.commands = ActionSet(self, _MENUS, self._action_failed)
@@ -106,6 +117,7 @@ class StudioWindow(QMainWindow):
         for listeners in (self.map.listeners, self.studio.scene.listeners, self.background.listeners):
             listeners.append(self._refresh)
         self.sounds.listeners.append(self._refresh)
+        self.playtester.listeners.append(self._refresh)
         self.show_panel(self.studio.title)
 
     def _add_actions(self) -> None:
@@ -113,6 +125,8 @@ class StudioWindow(QMainWindow):
             self.commands.add(actions)
         self.commands.add(self.studio.camera_actions(), (self.studio.title, self.workshop.title))
         self.commands.add([*self.studio.playtest_actions(), self.sound_studio.apply_action()])
+        self.commands.add(self.play_actions.actions(), (self.studio.title,))
+        self.playtest_dock.offer(self.commands)
         for title, panel in self.panels.items():
             self.commands.add(panel.actions(), (title,))
             panel.offer(self.commands)
@@ -156,6 +170,14 @@ class StudioWindow(QMainWindow):
             **({"the sounds": self.sound_saving.save} if self.sounds.is_unsaved else {}),
         }
 
+    def _undo(self) -> None:
+        """A path that is being laid gives up its points first."""
+        if self.panel is self.studio and self.studio.scene.terrain.points:
+            self.studio.scene.terrain.points.pop()
+            self.studio.panes.repaint_marks()
+        else:
+            self._edited.undo()
+
     def _save(self) -> None:
         self.sound_saving.save() if self._edited is self.sounds else self.files.save()
 
@@ -197,7 +219,7 @@ class StudioWindow(QMainWindow):
             "undo",
             "Edit",
             "Undo",
-            lambda: self._edited.undo(),
+            self._undo,
             ("Ctrl+Z",),
             "undo",
             lambda: self._edited.history.can_undo,
@@ -258,7 +280,7 @@ class StudioWindow(QMainWindow):
                 bar.addAction(widget := self.commands.widgets[name])
                 if name in (*switches, *_LABELLED) and isinstance(button := bar.widgetForAction(widget), QToolButton):
                     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-                    widget.setIconText(widget.text().split()[0])
+                    widget.setIconText(widget.text().split()[0].rstrip(","))
             bar.addSeparator()
 
     def _show_separators(self) -> None:
@@ -330,6 +352,8 @@ class StudioWindow(QMainWindow):
         if taker := next((panel for panel in (self.panel, *self.panels.values()) if panel.wants(paths)), None):
             self.show_panel(taker.title)
             taker.take(paths)
+        elif paths[0].suffix.lower() == ".sfdemo":
+            self.play_actions.watch(paths[0])
         elif paths[0].suffix.lower() == PACK_SUFFIX:
             self.publishing.install(paths[0])
         else:
@@ -354,6 +378,7 @@ class StudioWindow(QMainWindow):
         self.map.close(keep_unsaved=keep_unsaved)
         self.sounds.close(keep_unsaved=keep_unsaved)
         self.playtester.close()
+        self.play_actions.close()
         self.background.close()
         for panel in self.panels.values():
             panel.shut_down()

@@ -18,12 +18,13 @@ from compiler.light.live import LiveLight
 from compiler.light.rays import Occluders
 from compiler.light.scene import STRENGTH_PER_INTENSITY
 from compiler.pipeline import Compiler
-from engine.client.view import lit_figures
+from engine.client.view import tinted
 from engine.package.codec import decode_level, encode_level
 from engine.package.container import DamagedError
 from engine.package.light import decoded
 from engine.package.light_codec import decode_light, encode_light
 from engine.package.sky import Sky, Sun, palette_of, sun_at
+from engine.render.figures import figures
 from library.documents.materials import Material, Role
 from library.documents.objects import Light, Spawn
 from map_studio import edits
@@ -216,7 +217,7 @@ def test_probes_light_players_by_where_they_stand_and_never_hide_them():
     compiler = Compiler()
     scenery = compiler.preview(document, compiler.bake(document, "draft")).scenery
     plain, lit, dark = (
-        lit_figures([("spawn", "", (x, 0, 0), 0.0)], own)["colour"].mean(axis=0)
+        tinted([figures([("spawn", "", (x, 0, 0), 0.0)])], np.array([(x, 0, 0)]), own)["colour"].mean(axis=0)
         for x, own in ((0, replace(scenery, light=None)), (-3, scenery), (4, scenery))
     )
     assert lit[0] > 1.5 * dark[0] and dark[1] == approx(plain[1] / 2, abs=1)

@@ -17,9 +17,9 @@ from engine.client.prediction import Prediction
 from engine.client.session import Session
 from engine.errors import StudioError
 from engine.host.server import Server
+from engine.match.controls import Controls
 from engine.match.match import Match
 from engine.movement.controller import Controller
-from engine.movement.controls import Controls
 from engine.movement.state import JUMP, QUANTA, STATE, position_of
 from engine.net.certificate import new_identity
 from engine.net.fragments import Reassembly, fragments_of

@@ -88,7 +88,9 @@ def test_reach_modes_and_balance_follow_an_edit(mapper, dojo):
     mapper.until(lambda: studio.balance.headerItem().text(1) == "Red: on foot")
     mapper.click(studio.balance.visualItemRect(studio.balance.topLevelItem(0)).center(), studio.balance.viewport())
     mapper.until(lambda: studio.scene.routes.ride)
-    assert studio.scene.routes.ride.pin and len(studio.scene.routes.labels) == 2
+    first = background.answers["balance"].access[0]
+    assert studio.scene.routes.ride.pin and studio.scene.routes.journey.goal == first.position
+    assert [place for place, _ in studio.scene.routes.labels] == [place for place, _ in first.chokepoints]
 
 
 def test_no_two_of_the_map_panels_actions_share_a_key(mapper):

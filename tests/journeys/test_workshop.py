@@ -54,7 +54,7 @@ def test_compare_assign_undo_preset_publish_and_undo(mapper, dojo):
 
     def review(dialog):
         mapper.screenshot("review")
-        assert (dialog.files.topLevelItemCount(), published.exists()) == (5, False)
+        assert (dialog.files.topLevelItemCount(), published.exists()) == (6, False)
         mapper.click_button(dialog, "Publish")
 
     mapper.through_dialogs(lambda: mapper.command("publish"), "", "", review)

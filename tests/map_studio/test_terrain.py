@@ -189,3 +189,30 @@ def test_a_damaged_tile_is_refused_with_its_line():
     assert isinstance(document.objects[1], Terrain)
     with pytest.raises(StudioError, match=r"map.*5.*damaged"):
         decode_map(encode_map(document).replace(b'"holes":"e', b'"holes":"f'), None, "map")
+
+
+def test_a_held_brush_piles_nothing_up_under_a_road():
+    document, (key,) = paths.lay(plain(), Road(((-40, 0, 0), (40, 0, 0))))
+    for _ in range(30):
+        document = sculpting.sculpt(document, "raise", TIP, (0, 0))
+    assert height_at(edits.delete(document, [key]), 0, 0) < 1.5  # One dab is 1.2 m.
+
+
+def test_moving_the_terrain_takes_its_paths_and_what_stands_on_it():
+    document, (road,) = paths.lay(plain(), Road(((-40, 0, 0), (40, 0, 0))))
+    document, (spawn,) = edits.add(document, Spawn((5, 0, 20)))
+    moved = follow_ground(document, edits.move(document, [required_land(document).key], (3, 20, 0)))
+    assert (moved.objects[road].points[0], moved.objects[spawn].position) == ((-37, 20, 0), (8, 20, 20))
+
+
+def test_a_bridges_end_rises_with_the_ground():
+    document, (key,) = paths.lay(plain(), Bridge(((-30, 0, 0), (30, 0, 0))))
+    raised = follow_ground(document, sculpting.sculpt(document, "raise", TIP, (30, 0)))
+    assert [point[1] for point in raised.objects[key].points] == approx([0, 1.2], abs=0.01)
+
+
+def test_a_full_export_is_told_from_a_new_base():
+    document = sculpting.sculpt(hills(30), "raise", TIP, MIDDLE)
+    terrain, full = required_land(document).terrain, heights_of(document)
+    assert making.holds_sculpting(terrain, full) and not making.holds_sculpting(terrain, making.base_of(terrain))
+    assert heights_of(making.replace_base(document, full, keeps_sculpting=False)) == approx(full, abs=0.01)

@@ -6,7 +6,7 @@ from pytest import approx
 
 from compiler.pipeline import Compiler
 from engine.errors import StudioError
-from engine.movement.controls import Controls
+from engine.match.controls import Controls
 from engine.movement.state import Event, position_of
 from engine.render.camera import Camera
 from library.documents.bounds import bounds_of

@@ -7,9 +7,9 @@ import pytest
 
 from engine.client.pilot import Pilot
 from engine.client.player import LocalPlayer
+from engine.match.controls import Controls
 from engine.match.match import Match
 from engine.movement.controller import Controller
-from engine.movement.controls import Controls
 from engine.package.codec import decode_level, encode_level
 from engine.render.driver import open_renderer
 from studio.pictures import picture_frame

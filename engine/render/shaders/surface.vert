@@ -40,7 +40,9 @@ void main() {
         ambient = is_mapped ? vec4(0.0) : unpackUnorm4x8(baked.x | baked.y << 16);
         in_light_map = (is_mapped ? vec2(baked) / TEXEL_PARTS : vec2(1.0)) / vec2(textureSize(lightmap, 0));
     }
-    in_shadow_map = (to_shadow * vec4(place + facing * sun_and_texel.w * (PLANTS ? 5.0 : 1.6 + nearer.w), 1.0)).xyz;
+    // A plant's shadow is cast by another level of its detail, which must not shade it.
+    vec3 clear = PLANTS ? place + sun_and_texel.xyz * 2.5 * plant_place_and_size.w : place;
+    in_shadow_map = (to_shadow * vec4(clear + facing * sun_and_texel.w * (PLANTS ? 5.0 : 1.6 + nearer.w), 1.0)).xyz;
     vec3 size = abs(facing);
     grid_weights = 1.0 - step(max(size.x, max(size.y, size.z)), size) * step(0.6, size);
     smooth_facing = facing;

@@ -1,34 +1,25 @@
-"""`render` and `playtest`."""
+"""`render`."""
 
 import io
-import math
 import re
 import time
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from engine.errors import StudioError, file_error
+from engine.errors import StudioError
 from studio.cli.options import (
     Json,
     Light,
     MapOrPackage,
-    Mode,
     NoCache,
     Output,
     Textures,
     Threads,
     finish,
     parse_place,
-    require_mode,
     require_suffix,
 )
-
-if TYPE_CHECKING:
-    from engine.audio.bank import Bank
-
-_DEFAULT_HEADLESS_SECONDS = 5.0
 
 
 def render(
@@ -91,55 +82,3 @@ def render(
         as_json,
         [f"Wrote {output}, drawn by {renderer.gpu.name}"],
     )
-
-
-def _bank_for(path: Path) -> "Bank":
-    from compiler.banks import compiler_for
-    from library.project.project import Project
-    from library.project.sound_files import load_sounds, sounds_path
-
-    project = Project.holding(path) or Project.personal()
-    return compiler_for(project).compile(load_sounds(sounds_path(project)))[0]
-
-
-def playtest(
-    path: MapOrPackage,
-    mode: Mode = "ffa",
-    bots: Annotated[int, typer.Option(min=0, help="Only 0 so far.")] = 0,
-    headless: Annotated[bool, typer.Option("--headless", help="Play a scripted client, with no window.")] = False,
-    seconds: Annotated[
-        float | None, typer.Option(min=0.01, help="How long to play. Headless, the default is 5.")
-    ] = None,
-    textures: Textures = None,
-    threads: Threads = None,
-    no_cache: NoCache = False,
-    as_json: Json = False,
-) -> None:
-    """Start a host and a client on this machine."""
-    from engine.package.codec import encode_level
-    from studio.cli.loading import is_package, level_at, prepare_kernels
-    from studio.playtest import Playtest
-
-    require_mode(mode)
-    if bots:
-        raise StudioError("--bots: there are no bots yet")
-    if seconds is not None and not math.isfinite(seconds):
-        raise StudioError("--seconds must be a finite number")
-    if not headless:
-        from engine.display import require_display
-
-        require_display()
-    path.stat()
-    prepare_kernels()
-    session = Playtest(headless=headless, seconds=seconds or (_DEFAULT_HEADLESS_SECONDS if headless else math.inf))
-    try:
-        level = level_at(path, textures, threads, no_cache, "none" if headless else "draft")
-        session.play(path.read_bytes() if is_package(path) else encode_level(level))
-        if not headless:
-            session.hear(_bank_for(path))
-        session.ended.wait()
-    finally:
-        session.join()
-    if session.failure:
-        raise file_error(path, f"the playtest failed: {session.failure}")
-    finish(session.report, as_json)

@@ -1,7 +1,6 @@
 """The client's window. It only draws and passes input on: the match runs on another thread."""
 
 import threading
-import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -9,23 +8,24 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
-from engine.movement.controls import Controls
+from engine.match.controls import Controls
 from engine.render.camera import Camera, Size
 from engine.render.frame import Frame
 from engine.ui.application import application
-from engine.ui.hud import paint_hud
 from engine.ui.play_input import PlayInput
+from engine.ui.preferences import FIGHTING, MOVING
 from engine.ui.viewport import Viewport
 
 if TYPE_CHECKING:
     from engine.client.session import Session
-    from engine.client.view import PlayView
-    from engine.package.level import Level
+    from engine.client.ui.cockpit import Cockpit
 
 TITLE = "SHADOWFRAG playtest"
 
 
 class ClientWindow(Viewport):
+    """It opens before the slow imports, which its cockpit needs."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle(TITLE)
@@ -33,16 +33,14 @@ class ClientWindow(Viewport):
         self.move(self.screen().availableGeometry().center() - self.rect().center())
         self.controls, self.leaving = Controls(), False
         self.notice, self.continuous = "Starting the match…", True
-        self._following: tuple[PlayView, Session] | None = None
-        self._input = PlayInput(self, self.controls)
-        self._input.escaped.connect(self.close)
+        self._session: Session | None = None
+        self._cockpit: Cockpit | None = None
+        self._input = PlayInput(self, self.controls, MOVING | FIGHTING)
         self.failed.connect(self.close)
 
-    def follow(self, level: "Level", session: "Session") -> None:
+    def follow(self, session: "Session") -> None:
         """Safe from any thread."""
-        from engine.client.view import PlayView
-
-        self._following = PlayView(level.scenery, level.world, level.markers), session
+        self._session = session
 
     def run_beside(self, work: Callable[[], None]) -> str | None:
         """Shows the window until it is closed or `work` returns. Returns why nothing could be drawn, if so."""
@@ -56,24 +54,18 @@ class ClientWindow(Viewport):
         return self.failure
 
     def compose(self, size: Size) -> Frame:
-        if self._following is None or self._following[1].prediction is None:
-            return Frame(Camera(pitch=10), (64, 36))
-        view, session = self._following
-        assert session.prediction is not None
-        if self.notice:
-            self.notice = ""
-            self._input.begin()
-        return view.frame(session.prediction.player, size, session.timeline.others_at(time.monotonic()))
+        if self._session:
+            from engine.client.ui.cockpit import Cockpit
+
+            self._cockpit, self.notice = (
+                self._cockpit or Cockpit(self, self._session, self._input),
+                self._session.progress,
+            )
+        return (self._cockpit and self._cockpit.frame(size)) or Frame(Camera(pitch=10), (64, 36))
 
     def decorate(self, painter: QPainter) -> None:
-        if self._following and (prediction := self._following[1].prediction):
-            paint_hud(
-                painter,
-                self.rect(),
-                prediction.player.pose.state,
-                prediction.player.controller.profile,
-                self._input.hint("leaves"),
-            )
+        if self._cockpit and self.shown:
+            self._cockpit.paint(painter, self.shown)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.leaving = True

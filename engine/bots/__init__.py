@@ -1,0 +1,1 @@
+"""Players that the host works, with the same orders as anybody else."""

@@ -1,0 +1,1 @@
+"""The client's window, and what is painted over a match."""

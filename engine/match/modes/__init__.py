@@ -1,0 +1,1 @@
+"""How each mode is won."""

@@ -1,0 +1,1 @@
+"""What each weapon does once its owner's timers have allowed it."""
