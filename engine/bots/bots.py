@@ -14,7 +14,7 @@ from engine.bots.tactics import Errand, Tactics
 from engine.bots.thinking import think
 from engine.bots.walking import LOOKAHEAD, Paths
 from engine.collision.nearby import thread_nearby
-from engine.match.arena import PLAYING, Player, steps_of
+from engine.match.arena import PLAYING, WARM_UP, Player, steps_of
 from engine.match.happenings import Kind
 from engine.match.match import Match
 from engine.match.tables import ORDER
@@ -100,8 +100,9 @@ class Bots:
     def think(self) -> None:
         """Fills in `orders`."""
         arena = self._arena
-        if not (self._plans and self._guide and self._guide.level is arena.level):
+        if not (self._plans and self._guide and self._guide.level is arena.level) or arena.phase == WARM_UP:
             self.orders["forward"] = self.orders["right"] = self.orders["buttons"] = 0
+            self.orders["yaw"] = arena.aims[self.slots, 0]
             return
         for plan in self._plans[arena.step % _REVIEW_STEPS :: _REVIEW_STEPS]:
             self._review(plan, self._guide)

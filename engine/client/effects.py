@@ -123,7 +123,7 @@ class Effects:
         self._ribbons.append(np.hstack([pairs, np.tile((width, *colour), (len(pairs), 1))]))
 
     def _from_the_hand(self, place: Array, share: float = 1.0) -> Array:
-        return np.asarray(place + np.array([0.16, -0.13, 0.5]) @ self._camera.axes * share)
+        return np.asarray(place + np.array([0.3, -0.26, 1.5]) @ self._camera.axes * share)
 
     def _add_happening(self, happening: Happening, age: float, is_viewers: bool) -> None:
         place, level = np.array(in_units(happening.place)), self._sight.level
@@ -136,7 +136,7 @@ class Effects:
                 )
         if happening.kind == Kind.BEAM and age < 0.6:
             start, left = self._from_the_hand(place, is_viewers), 1 - age / 0.6
-            self._ribbon(start, in_units(happening.vector), 0.05 + 0.1 * age, (*_RAIL, 220 * left))
+            self._ribbon(start, in_units(happening.vector), 0.04 + 0.08 * age, (*_RAIL, 220 * left))
             self._ribbon(start, in_units(happening.vector), 0.018, (255, 255, 255, 255 * left**2))
             self._puff(in_units(happening.vector), 0.4, (*_RAIL, 255 * left))
         elif happening.kind == Kind.END and happening.detail == SHRAPNEL and happening.target and age < 0.15:

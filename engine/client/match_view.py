@@ -34,17 +34,17 @@ def _hoops(level: Level) -> Sketch:
 @functools.lru_cache(256)
 def _held(weapon: int, colour: Colour, drawn: int, spent: int) -> Array:
     """In the camera's space. `drawn` and `spent`, which is the share of the timer that is left, are in twelfths."""
-    left, sleeve = spent / 12, moved(arm_parts(colour), (0.1, -0.27, 0.52), 117, yaw=10)
+    left, sleeve = spent / 12, moved(arm_parts(colour), (0.13, -0.3, 0.5), 117, yaw=13)
     parts = sleeve + ([] if weapon not in (RAIL, BOW, MELEE) and left > 0.5 else weapon_parts(GEAR[weapon], drawn / 12))
     if weapon == BOW:
         return vertices_of(
-            moved(parts, (0.2 - 0.09 * drawn / 12, -0.2 + 0.06 * drawn / 12 - 0.2 * left, -0.85), 0, -22, 4)
+            moved(parts, (0.34 - 0.1 * drawn / 12, -0.3 + 0.08 * drawn / 12 - 0.2 * left, -1.05), 0, -22, 4)
         )
     if weapon == MELEE:
         swing = math.sin(math.pi * min((1 - left) * 2, 1))
-        return vertices_of(moved(parts, (0.32 - 0.55 * swing, -0.34, -0.62), -45 * swing, 70 * swing, 10 + 30 * swing))
+        return vertices_of(moved(parts, (0.42 - 0.7 * swing, -0.42, -0.8), -45 * swing, 70 * swing, 10 + 30 * swing))
     kick = left**4 if weapon == RAIL else -math.sin(math.pi * left)
-    return vertices_of(moved(parts, (0.27, -0.27 + 0.16 * min(kick, 0), -0.58 + 0.14 * kick), 9 * kick, yaw=3))
+    return vertices_of(moved(parts, (0.34, -0.34 + 0.16 * min(kick, 0), -0.78 + 0.14 * kick), 9 * kick, yaw=3))
 
 
 def _hand(sight: Sight, own: Own, camera: Camera) -> Array:

@@ -5,6 +5,7 @@ import numpy as np
 from engine.collision.bevels import PLANE_COLUMNS
 from engine.collision.effects import EFFECT
 from engine.collision.world import CONVEX, world_of
+from engine.match.arena import PLAYING
 from engine.match.combat import Attack, Shot, pierce
 from engine.match.match import Match
 from engine.match.setup import STARS, Setup
@@ -43,4 +44,6 @@ def load_bot_kernels() -> None:
     from engine.bots.guide import Guide
 
     level, setup = _patch_of_floor(), Setup(bots=1)
-    Bots(Match(level, setup), Guide(level, setup)).think()
+    bots = Bots(match := Match(level, setup), Guide(level, setup))
+    match.arena.phase = PLAYING
+    bots.think()

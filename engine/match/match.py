@@ -1,6 +1,7 @@
 """A match: players who come and go, lives, rounds, and one fixed step at a time."""
 
 import itertools
+import math
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from engine.match.spawns import Spawns
 from engine.match.tables import AT_REST, ATTACKED, CAST_NET, GAVE_UP, NEVER, SWUNG, TAKEN
 from engine.match.watching import watch
 from engine.match.weapons import bow, melee, net, rail, shadow, shrapnel, stars
-from engine.movement.state import QUANTA, Event, aim_at
+from engine.movement.state import QUANTA, Event, aim_at, position_of
 from engine.package.level import Level
 
 MODE_CLASSES: dict[str, type[Mode]] = {
@@ -49,6 +50,7 @@ class Match:
         self._runner, self._spawns = Runner(self.arena.controller, level.rules), Spawns(self.arena)
         self._occupants, self._lives, self._start = itertools.count(BLUE + 1), itertools.count(1), setup.start
         self._armor_returns: dict[int, int] = {}
+        self._openings: dict[int, Array] = {}
         self.winner = 0
         self.mode.begin_match()
         self._begin_round()
@@ -92,6 +94,7 @@ class Match:
         if state is None:
             state = self._spawns.choose(player, self.mode.spawns_for(player, self._spawns.markers))
         self._put(player, state)
+        self._openings[player.slot] = state
         arms, vitals = arena.arms[slot], arena.vitals[slot]
         owned, recharge, weapon = int(arms["owned"]), arms["net_recharge"], int(arms["weapon"])
         arena.arms[slot] = 0
@@ -139,7 +142,7 @@ class Match:
             arena.objectives, self._armor_returns = Objectives(level, setup, arena.capacity), {}
             self.mode.find_objectives()
         self._runner, self._spawns = Runner(arena.controller, level.rules), Spawns(arena)
-        arena.states["touching"] = 0
+        arena.states["touching"], self._openings = 0, {}
         for player in arena.living():
             if arena.controller.gap_at(arena.feet_of(player)) <= 0:
                 self._put(player, self._spawns.choose(player, self.mode.spawns_for(player, self._spawns.markers)))
@@ -154,6 +157,19 @@ class Match:
         arena.phase, self.mode.ends_at = WARM_UP, arena.step + steps_of(arena.rules.warm_up)
         for player in arena.players.values():
             self.spawn(player)
+
+    def _end_warm_up(self) -> None:
+        """Where rounds are scored, nobody keeps the ground that they have gained in it."""
+        arena = self.arena
+        for player in arena.living() if self.mode.has_rounds else ():
+            if (opening := self._openings.get(player.slot)) is not None and math.dist(
+                position_of(opening), arena.feet_of(player)
+            ) > 1:
+                self._put(player, opening)
+                arena.objectives.touches[:, player.slot] = False
+        arena.phase = PLAYING
+        self.mode.start_clock()
+        arena.tell(Kind.ROUND_START)
 
     def _end_round(self, winner: int) -> None:
         arena, mode = self.arena, self.mode
@@ -194,9 +210,7 @@ class Match:
         if arena.phase == PLAYING:
             self._judge()
         elif arena.step >= mode.ends_at and arena.phase == WARM_UP:
-            arena.phase = PLAYING
-            mode.start_clock()
-            arena.tell(Kind.ROUND_START)
+            self._end_warm_up()
         elif arena.step >= mode.ends_at:
             if arena.phase == MATCH_OVER:
                 mode.begin_match()

@@ -37,7 +37,7 @@ def _looks_of(state: Record, arms: Record, vitals: Record, step: int, rules: Rec
     looks: int = ALIVE | vitals.team << TEAM_SHIFT | arms.weapon << WEAPON_SHIFT
     looks |= AIRBORNE * (state.stance != GROUNDED) | FLIPPED * state.air_step_spent | DRAWING * (arms.draw > 0)
     looks |= SHIELDED * vitals.shield | ARMORED * vitals.armor | PROTECTED * (vitals.protected_until > step)
-    return looks | int(SNARED * (state.snared > 0) | AURA * (vitals.streak >= rules.aura_kills))
+    return int(looks | SNARED * (state.snared > 0) | AURA * (vitals.streak >= rules.aura_kills))
 
 
 @kernel

@@ -37,7 +37,7 @@ def _unpack(data: Array, as_changes: bool, limits: Array, table: Array) -> bool:
             while goes_on:
                 if size == len(data) or shift > 28:
                     return False
-                zigzag |= np.int64(data[size] & 127) << shift
+                zigzag |= int(np.int64(data[size] & 127)) << shift
                 shift, goes_on, size = shift + 7, data[size] >> 7, size + 1
             value = ((zigzag >> 1) ^ -(zigzag & 1)) + (table[row - 1, column] if as_changes and row else 0)
             if not limits[column, 0] <= value <= limits[column, 1]:

@@ -213,7 +213,7 @@ class Endpoint:
         self.read()
 
     def read(self) -> None:
-        now, packets = time.monotonic(), []
+        now, packets = time.monotonic(), list[tuple[bytes, Address]]()
         with contextlib.suppress(OSError):
             while len(packets) < _MOST_PACKETS_A_TURN:
                 packets.append(self._socket.recvfrom(2048))

@@ -9,7 +9,7 @@ import numpy as np
 from compiler.background import Background
 from compiler.checks.problem import Problem
 from compiler.questions import Overlay
-from engine.arrays import Vec, as_vec
+from engine.arrays import Array, Vec, as_vec
 from engine.match.controls import Controls
 from engine.movement.state import position_of
 from engine.render.camera import Camera
@@ -352,6 +352,12 @@ class MapStudio:
 
     def look_at_feet(self, feet: Vec) -> None:
         self._aim_views(lambda workspace: workspace.look_at_place(as_vec(np.add(feet, (0, 0.9, 0)))))
+
+    def look_down_on(self, box: Array) -> None:
+        self._aim_views(lambda workspace: workspace.look_at_box(box))
+        self.workspace.camera = Camera(yaw=0, pitch=-62).framing(
+            box + np.ptp(box, axis=0) * [[0.14], [-0.14]], self.view.view_size
+        )
 
     def camera_start(self) -> tuple[Vec, float] | None:
         """The feet and the yaw with which a walk would begin."""

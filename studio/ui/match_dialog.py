@@ -51,7 +51,8 @@ class MatchDialog(QDialog):
         self.setWindowTitle("Set up the match")
         self.mode, self.protection, self.skill, self.start = QComboBox(), QComboBox(), QComboBox(), QComboBox()
         self.bots = QSpinBox(maximum=limits.PLAYERS - 1, value=setup.bots)
-        self.goal = QSpinBox(maximum=1000, value=setup.goal, specialValueText="The mode's own")
+        self.goal = QSpinBox(maximum=1000, value=setup.goal)
+        self.goal.setSpecialValueText("The mode's own")
         self.goal.setToolTip("Kills, captures or rounds")
         self.equipment = {name: _check_box(name.capitalize(), name in setup.equipment) for name in EQUIPMENT}
         self.friendly_fire = _check_box("Team-mates can harm each other", setup.friendly_fire)

@@ -62,6 +62,7 @@ class ReplayWindow(QMainWindow):
         people = [own.occupant for own in self.view.sight.roster.entrants if own.round_trip is not None]
         self.cameras.setCurrentIndex(self.cameras.findData(people[0]) if people else min(1, self.cameras.count() - 1))
         self.resize(self.screen().availableSize().boundedTo(self.sizeHint()))
+        self.move(self.screen().availableGeometry().center() - self.rect().center())
         self.view.setFocus()
 
     def _action(

@@ -1,11 +1,16 @@
 """The Results dock: what the latest playtest or simulation came to, and its heatmaps."""
 
+from collections.abc import Callable
+
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from compiler.background import Background
 from compiler.questions import Heat, Heatmap
+from engine.arrays import Array
+from engine.match.outcomes import GRAIN, cubes_in
 from engine.package.rules import MODES
 from library.ui.text import plain_label
 from library.ui.theme import SEVERITY_COLOURS
@@ -25,10 +30,13 @@ _LAYERS = {
 class ResultsDock(QWidget):
     wanted = Signal()
 
-    def __init__(self, playtester: WindowPlaytester, background: Background) -> None:
+    def __init__(
+        self, playtester: WindowPlaytester, background: Background, look_down_on: Callable[[Array], None]
+    ) -> None:
         super().__init__()
         self._playtester, self._background = playtester, background
         self.layer, self.plots, self.button = QComboBox(), OutcomePlots(), QPushButton()
+        self.overview = QPushButton("Look from above")
         self.summary, self.staleness, self._progress = plain_label(), plain_label(), QProgressBar(textVisible=False)
         for name, title in _LAYERS.items():
             self.layer.addItem(title, name)
@@ -39,13 +47,14 @@ class ResultsDock(QWidget):
         self.button.setToolTip("Bots play many matches of the present set-up, on all cores  (F12)")
         row, left, right = QHBoxLayout(self), QVBoxLayout(), QVBoxLayout()
         for column, widgets in (
-            (left, (self.button, self.layer, self._progress, self.staleness)),
+            (left, (self.button, self.layer, self.overview, self._progress, self.staleness)),
             (right, (self.summary, self.plots)),
         ):
             for widget in widgets:
                 column.addWidget(widget)
             column.addStretch()
             row.addLayout(column, int(column is right))
+        self.overview.clicked.connect(lambda: look_down_on(self._played_box()))
         self.button.clicked.connect(self.simulate)
         self.layer.currentIndexChanged.connect(self._ask)
         playtester.listeners.append(self._ask)
@@ -67,6 +76,11 @@ class ResultsDock(QWidget):
         if not (self._playtester.log.kept.outcomes or self._playtester.simulating):
             self.simulate()
 
+    def _played_box(self) -> Array:
+        outcomes = self._playtester.log.kept.outcomes
+        places = cubes_in(outcomes.places["travel"] if outcomes else b"")[:, :3] * GRAIN
+        return np.array([places.min(axis=0), places.max(axis=0)])
+
     def _ask(self) -> None:
         outcomes, shown, question = self._playtester.log.kept.outcomes, self.layer.currentData(), None
         if outcomes and (shown or self.isVisible()):
@@ -82,6 +96,7 @@ class ResultsDock(QWidget):
         )
         outcomes, measured = kept.outcomes, heatmap if isinstance(heatmap, Heatmap) else None
         self.button.setText("Cancel" if working else "Simulate")
+        self.overview.setEnabled(bool(outcomes and outcomes.places["travel"]))
         self._progress.setVisible(bool(working))
         is_stale = bool(outcomes and measured and measured.fingerprint != outcomes.fingerprint)
         self.staleness.setText("The map has changed since" * is_stale)
@@ -91,9 +106,10 @@ class ResultsDock(QWidget):
             self._progress.setValue(working[1])
             self.summary.setText(f"{working[0]}: {working[1]} of {working[2]} runs" if working[2] else f"{working[0]}…")
         elif outcomes:
+            how = "simulated" if kept.is_simulated else "played"
             captures = f", {outcomes.captures:,} captures" * (outcomes.mode in ("ctf", "shogun"))
             self.summary.setText(
-                f"{MODES.get(outcomes.mode)}, {'simulated' if kept.is_simulated else 'played'}: {outcomes.players} players, "
+                f"{MODES.get(outcomes.mode)}, {how}: {outcomes.players} players, "
                 f"{outcomes.seconds / 60:,.1f} minutes, {outcomes.kills:,} kills{captures}, {outcomes.stuck:,} stuck"
             )
             self.summary.setToolTip(f"Gameplay fingerprint {outcomes.fingerprint[:16]}")

@@ -75,7 +75,7 @@ class StudioWindow(QMainWindow):
         self.studio = MapStudio(self.map, self.background, self.playtester)
         self.playtester.camera_start = self.studio.camera_start
         self.playtest_dock = PlaytestDock(self.playtester, self.studio.scene, self.studio.look_at_feet)
-        self.results = ResultsDock(self.playtester, self.background)
+        self.results = ResultsDock(self.playtester, self.background, self.studio.look_down_on)
         self.play_actions = PlayActions(self, self.map, self.playtester, self.results)
         self.files = Files(self, self.map, self.background, self.settings, self._map_opened, self.tell)
         self.workshop = TextureWorkshop(self.map, self.background, self.studio.panes, self.post)

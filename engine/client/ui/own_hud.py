@@ -47,7 +47,7 @@ def _paint_weapons(ink: Ink, sight: Sight, own: Own, preferences: Preferences) -
     for row, weapon in enumerate(weapon for weapon in reversed(range(WEAPONS)) if arms["owned"] >> weapon & 1):
         box, is_held = (
             QRectF(ink.area.right() - 172, ink.area.bottom() - 42 - 26 * row, 152, 23),
-            weapon == arms["weapon"],
+            weapon == int(arms["weapon"]),
         )
         ink.plate(box, QColor(46, 150, 190, 225) if is_held else QColor(16, 18, 24, 150))
         ink.write(box.left() + 8, box.center().y(), preferences.key_of(f"weapon-{weapon + 1}"), DIM, 12, LEFT)

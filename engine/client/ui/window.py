@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QCloseEvent, QPainter
+from PySide6.QtGui import QCloseEvent, QColor, QPainter
 from PySide6.QtWidgets import QApplication
 
 from engine.match.controls import Controls
@@ -64,8 +64,10 @@ class ClientWindow(Viewport):
         return (self._cockpit and self._cockpit.frame(size)) or Frame(Camera(pitch=10), (64, 36))
 
     def decorate(self, painter: QPainter) -> None:
-        if self._cockpit and self.shown:
+        if self._cockpit and self.shown and self.shown.scenery:
             self._cockpit.paint(painter, self.shown)
+        else:
+            painter.fillRect(self.rect(), QColor(24, 26, 32))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.leaving = True

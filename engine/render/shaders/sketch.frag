@@ -1,6 +1,6 @@
 #version 450
 
-layout(location = 0) flat in vec4 shown;
+layout(location = 0) in vec4 shown;
 layout(location = 0) out vec4 colour;
 
 void main() {

@@ -6,7 +6,7 @@ layout(push_constant) uniform Placing { vec4 offset_and_opacity; };
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 colour;
-layout(location = 0) flat out vec4 shown;
+layout(location = 0) out vec4 shown;
 
 void main() {
     shown = vec4(colour.rgb, colour.a * offset_and_opacity.w);
