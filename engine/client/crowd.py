@@ -104,9 +104,10 @@ def objectives(sight: Sight, unseen: int | None) -> tuple[Array, Array]:
     return together(models), together(bounds)
 
 
-def hulls(sight: Sight) -> Array:
+def hulls(sight: Sight, unseen: int | None) -> Array:
     """Lines round what can be hit."""
     radius, height = sight.level.profile.hull_width / 2, sight.level.profile.hull_height
     bottom, top = (circle((0, y, 0), radius, sides=24) for y in (0, height))
     lines = np.concatenate([polyline(bottom), polyline(top), np.stack([bottom, top], axis=1)[:-1:4]])
-    return placed(coloured(lines, (255, 240, 90, 255)), sight.feet[sight.living], np.zeros(len(sight.living)))
+    feet = sight.feet[[slot for slot in sight.living if slot != unseen]]
+    return placed(coloured(lines, (255, 240, 90, 255)), feet, np.zeros(len(feet)))

@@ -1,6 +1,7 @@
 """The client's side of the protocol. It is given a channel and the time, and does no I/O of its own."""
 
 import hashlib
+import zlib
 from collections import Counter, deque
 from itertools import islice
 
@@ -11,6 +12,7 @@ from engine.net.journal import Receipts
 from engine.net.messages import (
     MOST_ORDERS,
     MOST_WAITING,
+    PIECE_BYTES,
     PROTOCOL,
     Cosmetics,
     Fragment,
@@ -30,6 +32,7 @@ from engine.net.messages import (
 )
 from engine.net.scenes import ORDERS, Scene, decode_scene
 
+_EASE_EVERY = 8
 _ORDER_BYTES = 950
 """What a datagram holds beside the longest receipt."""
 
@@ -44,7 +47,7 @@ class Line:
         self.scene_arrival = 0.0
         self.pending: deque[bytes] = deque()
         """The orders that the host has not run."""
-        self.epoch = self.acknowledged = 0
+        self.epoch = self.acknowledged = self._steps = 0
         self.downloads: dict[str, tuple[Parcel, bytearray]] = {}
         self.fetched: dict[str, bytes] = {}
         self._reassembly, self._receipts = Reassembly(), Receipts()
@@ -96,7 +99,10 @@ class Line:
 
     def _add_piece(self, piece: Piece) -> None:
         parcel, data = self.downloads[piece.digest]
-        data += piece.data
+        try:
+            data += zlib.decompressobj().decompress(piece.deflated, PIECE_BYTES)
+        except zlib.error as error:
+            raise ValueError(error) from error
         if len(data) < parcel.size:
             return
         del self.downloads[piece.digest]
@@ -118,10 +124,14 @@ class Line:
         self.scene = scene
         return True
 
-    @property
-    def has_room(self) -> bool:
-        """Without it the host is not answering, and the player waits."""
-        return len(self.pending) < MOST_WAITING
+    def takes_step(self) -> bool:
+        """Asked once a step. The player waits for a host that is not answering, and eases off for one that is behind.
+
+        Otherwise, steps that the host lost to a stall would delay every later order by as many.
+        """
+        self._steps += 1
+        is_easing = self.scene and self.scene.waiting and self._steps % _EASE_EVERY == 0
+        return len(self.pending) < MOST_WAITING and not is_easing
 
     def submit(self, order: bytes) -> int:
         """Returns its ticket."""

@@ -88,5 +88,5 @@ def frame_of(sight: Sight, camera: Camera, size: Size, unseen: int | None = None
             *own_grenade(own.state),
         ]
     if shows_hulls:
-        sketches.append(Sketch(crowd.hulls(sight), lines=True, through_walls=True))
+        sketches.append(Sketch(crowd.hulls(sight, unseen), lines=True, through_walls=True))
     return Frame(camera, size, sight.level.scenery, tuple(sketches), seconds=sight.step * STEP_SECONDS)

@@ -49,8 +49,9 @@ class Synthetic:
         if line.scene:
             self.link.is_paced = True
             self.ages.append(now - line.scene.sent)  # The host is on this machine, and has the same clock.
-            for _ in range(steps if line.has_room else 0):
-                self._order(int(line.scene.arms["life"][0]), line.scene.moment.board.step, now)
+            for _ in range(steps):
+                if line.takes_step():
+                    self._order(int(line.scene.arms["life"][0]), line.scene.moment.board.step, now)
             line.send(now)
         self._endpoint.flush()
 

@@ -71,7 +71,7 @@ class Visit:
         self.on_level(self.playing)
 
     def step(self) -> None:
-        if self.playing and self.is_in_step and self.line.has_room:
+        if self.playing and self.is_in_step and self.line.takes_step():
             self.playing.prediction.step(self.seen)
             self.steps += 1
 

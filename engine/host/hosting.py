@@ -48,6 +48,10 @@ def parcel_of(data: bytes) -> Parcel:
     return Parcel(hashlib.sha256(data).hexdigest(), len(data))
 
 
+def _printable(text: str) -> str:
+    return "".join(filter(str.isprintable, text)).strip()
+
+
 class Hosting:
     def __init__(self, game: Game, version: Version, secret: bytes) -> None:
         self.game, self._secret = game, secret
@@ -133,7 +137,7 @@ class Hosting:
         ):
             raise StudioError("the invite's secret is wrong")
         self.game.match.require_room(sum(own.name is not None and not own.player for own in self.peers))
-        peer.name = "".join(filter(str.isprintable, hello.name)).strip() or "Guest"
+        peer.name = _printable(hello.name) or "Guest"
         peer.tell(self._stage)
         if self._bank:
             peer.tell(Sounds(self._bank[0]))
@@ -156,7 +160,7 @@ class Hosting:
             case Buy() if peer.player:
                 self.game.match.buy(peer.player, request.gear)
             case Note() if peer.player:
-                self.on_note(peer.player.name, request)
+                self.on_note(peer.player.name, Note(request.place, _printable(request.text)))
             case Hello():
                 raise ValueError("a second greeting")
 
@@ -185,8 +189,8 @@ class Hosting:
             moment, rows = encode_moment(game.match, game.stage), own_rows(game.match)
         for peer in players:
             if is_due and peer.player:
-                slot, orders = peer.player.slot, peer.orders
-                scene = encode_scene(moment, slot, rows[slot], orders.epoch, orders.acknowledged, peer.round_trip, now)
+                slot, orders = peer.player.slot, (peer.orders.epoch, peer.orders.acknowledged, len(peer.orders))
+                scene = encode_scene(moment, slot, rows[slot], orders, peer.round_trip, now)
                 peer.scene = fragments_of(step, scene)
             if is_due or peer.has_urgent:
                 peer.send(now)

@@ -1,5 +1,6 @@
 """The host's side of one connection. Every queue in it is bounded."""
 
+import zlib
 from collections import Counter, deque
 
 import msgspec
@@ -9,10 +10,10 @@ from engine.host.orders import OrderQueue
 from engine.match.arena import Player
 from engine.net.channel import Channel
 from engine.net.journal import MOST_RECORDS, Journal
-from engine.net.messages import Cosmetics, Message, Piece, encode
+from engine.net.messages import PIECE_BYTES, Cosmetics, Message, Piece, encode
 
 _MOST_COSMETICS = 20
-_PIECE_BYTES, _MOST_BACKLOG = 1 << 17, 4 << 20
+_MOST_BACKLOG = 4 << 20
 _SMOOTHING = 0.1
 
 
@@ -51,11 +52,11 @@ class Peer:
         self.round_trip += (min(max(round_trip, 0.0), 5.0) - self.round_trip) * (_SMOOTHING if self.round_trip else 1)
 
     def feed_download(self) -> None:
-        if self.downloads and self.channel.backlog < _PIECE_BYTES:
+        if self.downloads and self.channel.backlog < PIECE_BYTES:
             digest, left = next(iter(self.downloads.items()))
-            self.tell(Piece(digest, left[:_PIECE_BYTES].tobytes()))
-            self.downloads[digest] = left[_PIECE_BYTES:]
-            if len(left) <= _PIECE_BYTES:
+            self.tell(Piece(digest, zlib.compress(left[:PIECE_BYTES], 1)))
+            self.downloads[digest] = left[PIECE_BYTES:]
+            if len(left) <= PIECE_BYTES:
                 del self.downloads[digest]
 
     def send(self, now: float) -> None:

@@ -15,6 +15,7 @@ MOST_ORDERS = 64
 MOST_WAITING = 256
 MOST_SLOTS = 1024
 DATAGRAM_BYTES = 1130
+PIECE_BYTES = 1 << 17
 GAP_MAP_BITS = 1024
 LONGEST_NAME, LONGEST_NOTE = 24, 400
 
@@ -81,7 +82,7 @@ class Sounds(Message, frozen=True, tag=11):
 
 class Piece(Message, frozen=True, tag=12):
     digest: Digest
-    data: bytes
+    deflated: bytes
 
 
 class Entrant(Message, frozen=True):

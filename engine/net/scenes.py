@@ -10,7 +10,7 @@ from engine.match.arena import MATCH_OVER
 from engine.match.happenings import Word
 from engine.match.match import Match
 from engine.match.setup import BLUE, RED, WEAPONS
-from engine.match.tables import ALL_BUTTONS, ARMS, AURA, BODY, OBJECTIVE, ORDER, SHARES, SUPPLIED, VITALS
+from engine.match.tables import ALL_BUTTONS, ARMS, AURA, BODY, OBJECTIVE, ORDER, SHARES, SUPPLIED, VITALS, words_of
 from engine.movement.state import FULL_TILT, STATE, TURN
 from engine.net.messages import MOST_SLOTS, Count, Message, Slots, encode
 from engine.net.packing import Packer
@@ -62,6 +62,7 @@ class _PackedScene(Message, frozen=True):
     own: bytes
     epoch: Count
     acknowledged: Count
+    waiting: Count
     round_trip: Count
     sent: Annotated[int, msgspec.Meta(ge=0)]
 
@@ -80,6 +81,8 @@ class Scene(NamedTuple):
     vitals: Array
     epoch: int
     acknowledged: int
+    waiting: int
+    """Orders that have come before their turn."""
     round_trip: float
     sent: float
     """On the host's clock."""
@@ -109,16 +112,15 @@ def decode_moment(data: bytes) -> Moment:
 def own_rows(match: Match) -> list[bytes]:
     """For each slot, what only its occupant is told."""
     tables = match.arena.states, match.arena.arms, match.arena.vitals
-    data = np.hstack([table.view("<i4").reshape(len(table), -1) for table in tables]).tobytes()
+    data = np.hstack([words_of(table) for table in tables]).tobytes()
     return [data[start : start + _OWN.itemsize] for start in range(0, len(data), _OWN.itemsize)]
 
 
 def encode_scene(
-    moment: bytes, slot: int, own: bytes, epoch: int, acknowledged: int, round_trip: float, now: float
+    moment: bytes, slot: int, own: bytes, orders: tuple[int, int, int], round_trip: float, now: float
 ) -> bytes:
-    return encode(
-        _PackedScene(moment, slot, _OWNS.pack(own), epoch, acknowledged, int(round_trip * 1e6), int(now * 1e6))
-    )
+    """`orders` is the epoch, and how many have been run and are waiting."""
+    return encode(_PackedScene(moment, slot, _OWNS.pack(own), *orders, int(round_trip * 1e6), int(now * 1e6)))
 
 
 def decode_scene(data: bytes) -> Scene:
@@ -136,6 +138,7 @@ def decode_scene(data: bytes) -> Scene:
         vitals,
         scene.epoch,
         scene.acknowledged,
+        scene.waiting,
         scene.round_trip / 1e6,
         scene.sent / 1e6,
     )

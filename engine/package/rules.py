@@ -19,7 +19,7 @@ _Few = Annotated[int, msgspec.Meta(ge=1, le=64)]
 _Amount = Annotated[int, msgspec.Meta(ge=0, le=100_000)]
 
 
-class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rail_cooldown: Seconds = 1.2
     rail_range: _Range = 400.0
     bow_draw_seconds: _Period = 0.8

@@ -17,6 +17,7 @@ from library.documents.materials import Role
 from library.documents.objects import AssetContents, Brush, Light, MapObject, Mesh, OfTheLand, Patch, describe, roles_of
 from library.documents.soundness import UnsoundError, require_sound_groups, require_sound_land, require_sound_objects
 from library.documents.table import ObjectTable
+from library.documents.values import tidied
 from library.storage.blobs import Blob
 
 FORMAT = 1
@@ -32,6 +33,7 @@ def _plain(value: Any) -> Any:
 
 
 def _line(label: object, value: msgspec.Struct) -> bytes:
+    value = tidied(value)
     try:
         text = msgspec.json.encode(value, enc_hook=_plain)
     except UnicodeEncodeError:  # Imported text that is not UTF-8, which the standard library can write as escapes.

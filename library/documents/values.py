@@ -31,3 +31,21 @@ def with_field(value: Any, name: str, new: object) -> Any:
     except msgspec.ValidationError as error:
         reason = re.sub(r"Expected `(float|int)`", "it must be a number", str(error)).replace("`", "")
         raise StudioError(f"that is not a possible {name.replace('_', ' ')}: {reason}") from error
+
+
+@functools.cache
+def _defaults(kind: type[Value]) -> list[tuple[str, object]]:
+    return [(field.name, field.default) for field in msgspec.structs.fields(kind)]
+
+
+def tidied(value: Any) -> Any:
+    """An equal value whose text depends on nothing else. msgspec leaves out a default only if it is that very object."""
+    if isinstance(value, Value):
+        changes = {
+            name: new
+            for name, default in _defaults(type(value))
+            if (own := getattr(value, name)) is not default
+            and (new := default if own == default else tidied(own)) is not own
+        }
+        return msgspec.structs.replace(value, **changes) if changes else value
+    return tuple(map(tidied, value)) if type(value) is tuple and value and isinstance(value[0], Value) else value

@@ -1,9 +1,7 @@
-"""Playtests and simulations of the open map, from the window."""
+"""Playtests of the open map, from the window."""
 
 import random
-import threading
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -13,23 +11,17 @@ from compiler.markers import markers_of
 from engine.arrays import Vec
 from engine.audio.bank import Bank
 from engine.client.options import ClientOptions
-from engine.errors import StudioError, explain
 from engine.host.options import HostOptions
 from engine.match.needs import obstacle_to
-from engine.match.outcomes import Outcomes, pooled
 from engine.match.setup import Setup
-from engine.movement.profile import STEPS_PER_SECOND
 from engine.package.rules import MODES
 from library.project.open_map import OpenMap
-from library.ui.tasks import CancelledError
 from studio.playtest import Playtest
 from studio.playtest_log import PlaytestLog, Remark, new_recording_path
-from studio.simulations import prove_flights, simulate_runs
 from studio.ui.match_dialog import Circumstances
+from studio.ui.simulator import Simulator
 
 _USUAL_BOTS = {"duel": 1, "ctf": 7, "demolition": 7, "shogun": 31}
-_RUNS, _RUN_SECONDS = {"shogun": 4}, {"shogun": 2400}
-_USUAL_RUNS, _USUAL_RUN_SECONDS = 12, 300
 _LEAST_SECONDS = 10.0
 """A shorter playtest does not take the place of the results before it."""
 
@@ -50,8 +42,9 @@ class WindowPlaytester:
         self.log, self.circumstances = PlaytestLog(None, on_failure), Circumstances()
         self.recording: Path | None = None
         """That of the latest playtest to have ended."""
-        self.simulating: tuple[str, int, int] | None = None
-        self._simulation: tuple[threading.Thread | None, threading.Event] = None, threading.Event()
+        self.simulator = Simulator(
+            background, post, self._notify, lambda own: self.log.change(outcomes=own, is_simulated=True), on_failure
+        )
         self.on_start: Callable[[], None] = lambda: None
         self.camera_start: Callable[[], tuple[Vec, float] | None] = lambda: None
         self._history = open_map.history
@@ -65,7 +58,7 @@ class WindowPlaytester:
         """A map that is saved under a new name takes its log along. Another map has its own."""
         if self._history is not self._map.history:
             self._history, self.log = self._map.history, PlaytestLog(self._map.source, self._on_failure)
-            self.cancel_simulation()
+            self.simulator.cancel()
         elif self.log.source != self._map.source:
             self.log.source = self._map.source
             self.log.change()
@@ -136,13 +129,11 @@ class WindowPlaytester:
 
     def close(self) -> None:
         self.stop()
-        self.cancel_simulation()
+        self.simulator.close()
         for playtest, log in self._logs.items():
             playtest.join()
             self._collect(playtest, log)
         self._logs = {}
-        if self._simulation[0]:
-            self._simulation[0].join()
 
     def _collect(self, playtest: Playtest, log: PlaytestLog) -> None:
         if fresh := playtest.take_remarks():
@@ -168,58 +159,3 @@ class WindowPlaytester:
     def forget_remarks(self, remarks: list[Remark]) -> None:
         self.log.change(remarks=tuple(own for own in self.log.kept.remarks if own not in remarks))
         self._notify()
-
-    def simulate(self) -> None:
-        """With a bot in the mapper's place."""
-        self.cancel_simulation()
-        setup, cancelled = self.setup, threading.Event()
-        setup = msgspec.structs.replace(setup, bots=max(setup.bots + 1, 2))
-
-        def begin(package: bytes | None) -> None:
-            if package and not cancelled.is_set():
-                self._simulation = (
-                    (thread := threading.Thread(target=self._run, args=[package, setup, cancelled])),
-                    cancelled,
-                )
-                thread.start()
-            else:
-                self._simulated(cancelled, None, "")
-
-        self._simulation, self.simulating = (self._simulation[0], cancelled), ("Compiling the map", 0, 0)
-        self._background.package(begin)
-        self._notify()
-
-    def cancel_simulation(self) -> None:
-        self._simulation[1].set()
-        self.simulating = None
-        self._notify()
-
-    def _run(self, package: bytes, setup: Setup, cancelled: threading.Event) -> None:
-        def progress(stage: str, done: int, total: int) -> None:
-            if cancelled.is_set():
-                raise CancelledError
-            if (stage, done, total) != self.simulating:
-                self._post(partial(self._progressed, cancelled, (stage, done, total)))
-
-        runs, seconds = _RUNS.get(setup.mode, _USUAL_RUNS), _RUN_SECONDS.get(setup.mode, _USUAL_RUN_SECONDS)
-        try:
-            results = simulate_runs(
-                package, prove_flights(package, progress), setup, seconds * STEPS_PER_SECOND, runs, progress
-            )
-            self._post(partial(self._simulated, cancelled, pooled([own[0] for own in results]), ""))
-        except (StudioError, OSError) as error:
-            self._post(partial(self._simulated, cancelled, None, explain(error)))
-
-    def _progressed(self, cancelled: threading.Event, progress: tuple[str, int, int]) -> None:
-        if not cancelled.is_set():
-            self.simulating = progress
-            self._notify()
-
-    def _simulated(self, cancelled: threading.Event, outcomes: Outcomes | None, failure: str) -> None:
-        if cancelled.is_set():
-            return
-        if outcomes:
-            self.log.change(outcomes=outcomes, is_simulated=True)
-        elif failure:
-            self._on_failure(f"The simulation stopped: {failure}")
-        self.cancel_simulation()

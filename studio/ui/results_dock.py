@@ -62,18 +62,18 @@ class ResultsDock(QWidget):
         self._show()
 
     def simulate(self) -> None:
-        if self._playtester.simulating:
-            self._playtester.cancel_simulation()
+        if self._playtester.simulator.progress:
+            self._playtester.simulator.cancel()
             return
         self.wanted.emit()
         self.layer.setCurrentIndex(self.layer.currentIndex() or 1)
-        self._playtester.simulate()
+        self._playtester.simulator.start(self._playtester.setup)
 
     def next_layer(self) -> None:
         """With nothing to show yet, it has bots make something."""
         self.wanted.emit()
         self.layer.setCurrentIndex((self.layer.currentIndex() + 1) % self.layer.count())
-        if not (self._playtester.log.kept.outcomes or self._playtester.simulating):
+        if not (self._playtester.log.kept.outcomes or self._playtester.simulator.progress):
             self.simulate()
 
     def _played_box(self) -> Array:
@@ -91,7 +91,7 @@ class ResultsDock(QWidget):
     def _show(self) -> None:
         kept, working, heatmap = (
             self._playtester.log.kept,
-            self._playtester.simulating,
+            self._playtester.simulator.progress,
             self._background.answers.get("heat"),
         )
         outcomes, measured = kept.outcomes, heatmap if isinstance(heatmap, Heatmap) else None

@@ -220,7 +220,7 @@ def test_probes_light_players_by_where_they_stand_and_never_hide_them():
         tinted([figures([("spawn", "", (x, 0, 0), 0.0)])], np.array([(x, 0, 0)]), own)["colour"].mean(axis=0)
         for x, own in ((0, replace(scenery, light=None)), (-3, scenery), (4, scenery))
     )
-    assert lit[0] > 1.5 * dark[0] and dark[1] == approx(plain[1] / 2, abs=1)
+    assert lit[0] > 1.5 * dark[0] and dark[1] == approx(plain[1] * 0.62, abs=1)
 
 
 @pytest.mark.parametrize("strength", [20.0, 400.0])

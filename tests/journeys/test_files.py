@@ -110,7 +110,7 @@ def test_the_layout_is_remembered(mapper):
     mapper.quit()
     mapper.start()
     opened = {title for title, dock in mapper.window.docks.docks.items() if not dock.isClosed()}
-    assert opened == {dock.title for dock in mapper.window.studio.docks()}
+    assert opened == {dock.title for dock in mapper.window.studio.docks()} | {"Playtest", "Results"}
     mapper.window.commands.run("reset-layout")
     assert not mapper.window.docks.docks["History"].isClosed()
 

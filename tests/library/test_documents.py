@@ -1,5 +1,6 @@
 import errno
 import os
+import pickle
 import shutil
 
 import numpy as np
@@ -16,7 +17,7 @@ from library.project.project import recovery_folder
 from library.project.recovery import find_orphans
 from library.storage.files import write_files
 from map_studio import edits
-from tests.support import compiled, each_corpus_level, files_in, mesh_of, wait_for
+from tests.support import compiled, document_of, each_corpus_level, files_in, mesh_of, wait_for
 from tests.yard import dojo
 
 places = st.tuples(*[st.floats(-500, 500)] * 3)
@@ -204,3 +205,11 @@ def test_importing_a_name_again_keeps_the_edited_map_and_a_project_can_be_moved(
 def test_a_maps_name_cannot_leave_the_project(tmp_path):
     with pytest.raises(StudioError, match="cannot be a map's name"):
         add_maps(create_project(tmp_path / "p", {}), [("../../out", dojo())])
+
+
+def test_equal_documents_have_the_same_text_however_they_were_made():
+    document = dojo()
+    assert encode_map(pickle.loads(pickle.dumps(document))) == encode_map(document)
+    assert encode_map(document_of(Spawn((0.0, 0.0, 0.0), float("0")))) == encode_map(
+        document_of(Spawn((0.0, 0.0, 0.0)))
+    )

@@ -76,6 +76,8 @@ def test_each_brush_does_what_its_name_says():
 
 def test_paint_goes_over_the_rules_and_rubs_out_to_them():
     document = making.set_cover(making.with_cover(plain(), "snow")[0], 2, "by_rule", True)
+    assert weights_at(document, *MIDDLE) == {"grass": 1}
+    document = making.set_cover(document, 2, "least_slope", 0.0)
     assert weights_at(document, *MIDDLE) == {"snow": 1}
     assert weights_at(making.set_cover(document, 2, "lowest", 30.0), *MIDDLE) == {"grass": 1}
     painted = painting.paint(document, "road", TIP, MIDDLE)

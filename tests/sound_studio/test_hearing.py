@@ -11,6 +11,7 @@ from engine.movement.state import CHI, JUMP, WARP
 from engine.package.codec import decode_level, encode_level
 from library.documents.objects import Ambience, Brush, Kill, Launch, Rings, Teleport
 from map_studio.edits import box
+from tests.matches.test_cues import BOUTS, OWN_CUES
 from tests.support import FLOOR, Run, document_of, hold
 
 
@@ -75,8 +76,9 @@ PLAYS = {
 }
 
 
-def test_the_plays_cover_exactly_the_active_cues():
-    assert {name for names in PLAYS for name in names.split()} == {name for name in EVENTS if EVENTS[name].active}
+def test_the_plays_and_those_of_a_match_cover_exactly_the_active_cues():
+    heard = {name for names in [*PLAYS, *BOUTS, OWN_CUES] for name in names.split()}
+    assert heard == {name for name in EVENTS if EVENTS[name].active}
 
 
 @pytest.mark.parametrize("names", PLAYS)

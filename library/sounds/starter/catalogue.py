@@ -84,6 +84,7 @@ RECIPES = {
         for name, play in combat.OBJECTIVES.items()
     },
     "objective.bomb-burst": Recipe(partial(combat.burst, size=2.5), 2.8, 1, 7),
+    **{f"announcer.{name}": Recipe(play, 2.2, 1, 1) for name, play in combat.ANNOUNCEMENTS.items()},
 }
 
 
@@ -108,7 +109,7 @@ def starter_sounds() -> Sounds:
             for number in range(1, count + 1)
         )
 
-    return {name: Cue(takes(name) if name in RECIPES else (), usual_playback(name)) for name in EVENTS}
+    return {name: Cue(takes(name), usual_playback(name)) for name in EVENTS}
 
 
 def synthesise(source: str) -> Array:

@@ -174,3 +174,10 @@ OBJECTIVES = {
     "point-claimed": phrase((196, 294, 392), BELL, 0.13, 1),
     "purchase": phrase((2637, 3136, 3951), BAR, 0.045),
 }
+ANNOUNCEMENTS = {
+    "start": phrase((131, 131, 262), PLATE, 0.22, 1.5),
+    "victory": phrase((294, 392, 440, 587, 784), STRING, 0.13, 1),
+    "defeat": phrase((330, 311, 247, 165), STRING, 0.24, 0.7),
+    "draw": phrase((294, 294), BELL, 0.35, 0.5),
+}
+"""Gongs and strings, for a project to replace with a voice."""
