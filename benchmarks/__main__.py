@@ -6,9 +6,9 @@ import tempfile
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the command does.
 
-from benchmarks import light, navigation, pipeline, sounds, terrain, window
+from benchmarks import light, matches, navigation, pipeline, sounds, terrain, window
 from benchmarks.report import HEADER
-from compiler.warm_up import ensure_kernels, load_compiler_kernels, load_light_kernels
+from compiler.warm_up import ensure_kernels, ensure_match_kernels, load_compiler_kernels, load_light_kernels
 from engine.kernels import kernel_folder
 
 GROUPS = (
@@ -32,6 +32,7 @@ GROUPS = (
     terrain.highlands_window,
     terrain.highlands_edits,
     terrain.ten_times,
+    matches.matches,
 )
 
 
@@ -40,6 +41,7 @@ def main() -> None:
         print("Skipping the benchmarks: SFSTUDIO_CORPUS is not set.")
         return
     ensure_kernels(lambda *progress: None)
+    ensure_match_kernels(lambda *progress: None)
     load_compiler_kernels()
     load_light_kernels()
     with tempfile.TemporaryDirectory() as home:

@@ -12,8 +12,9 @@ from PySide6.QtCore import QEventLoop, QTimer
 SFSTUDIO = [sys.executable, "-P", "-m", "studio"]
 
 
-def run_command(*arguments: object, **variables: str) -> None:
-    subprocess.run([*SFSTUDIO, *map(str, arguments)], check=True, capture_output=True, env=os.environ | variables)
+def run_command(*arguments: object, **variables: str) -> bytes:
+    command = [*SFSTUDIO, *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, env=os.environ | variables).stdout
 
 
 def until(condition: Callable[[], object]) -> None:

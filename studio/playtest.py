@@ -97,7 +97,7 @@ class Playtest:
 
     def hear(self, bank: Bank) -> None:
         with self._lock:
-            if self.options and self.options.shares and bank is not self._wanted:
+            if self.options and (self.options.shares or "client" not in self._children) and bank is not self._wanted:
                 self._send("host", {"bank": encode_bank(bank)})
             self._wanted = bank
             self._send_bank()

@@ -69,7 +69,7 @@ def _host(parent: Parent, server: "Server") -> dict[str, Any]:
         server.serve()
         if server.game.round_trips is not lobby or len(lobby) != len(server.hosting.players):
             lobby = server.game.round_trips = server.game.round_trips if server.hosting.players else {}
-            people = [own for own in server.game.roster().entrants if own.round_trip is not None]
+            people = [own for own in server.game.roster().entrants if own.round_trip]
             parent.send({"lobby": [(own.name, own.round_trip) for own in people]})
         if stage != server.game.stage:
             parent.send({"stage": (stage := server.game.stage)})

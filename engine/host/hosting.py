@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import math
 from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
@@ -178,7 +179,7 @@ class Hosting:
         """After the steps that were due: a scene if one is, and any urgent results."""
         game, step, players = self.game, self.game.arena.step, self.players
         if step // STEPS_PER_SECOND != self._listed:
-            game.round_trips = {own.player.occupant: round(own.round_trip * 1000) for own in players if own.player}
+            game.round_trips = {own.player.occupant: math.ceil(own.round_trip * 1000) for own in players if own.player}
             self._listed, roster = step // STEPS_PER_SECOND, encode(game.roster())
             for peer in players:
                 peer.tell(roster)

@@ -39,7 +39,7 @@ def _defaults(kind: type[Value]) -> list[tuple[str, object]]:
 
 
 def tidied(value: Any) -> Any:
-    """An equal value whose text depends on nothing else. msgspec leaves out a default only if it is that very object."""
+    """An equal value, whose defaults are the very objects that msgspec leaves out."""
     if isinstance(value, Value):
         changes = {
             name: new

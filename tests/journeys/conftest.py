@@ -51,8 +51,8 @@ class Mapper:
         self.window.deleteLater()
         self.qtbot.wait(30)
 
-    def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+    def until(self, condition, seconds=60):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=1000 * seconds)
 
     def settle(self):
         background = self.window.background
@@ -109,7 +109,7 @@ class Mapper:
         )
         self.click(button.rect().center(), button)
 
-    def through_dialogs(self, opening, *steps):
+    def through_dialogs(self, opening, *steps, returns=True):
         """Each step is given the next dialog that opens, and must close it. A string is typed and entered."""
         waiting, failures, seen = list(steps), [], []
 
@@ -136,7 +136,8 @@ class Mapper:
         self.until(lambda: not waiting)
         if failures:
             raise failures[0]
-        self.closed_questions()
+        if returns:
+            self.closed_questions()
 
     def look(self, right, down):
         self.point_at(self.view.rect().center())

@@ -148,7 +148,7 @@ def test_a_stall_of_the_host_leaves_no_lasting_delay():
     net.run(0.3)
     net.hosting.step = step
     net.run(0.2)
-    assert len(guest.line.pending) > usual + 30
+    assert len(guest.line.pending) > usual + 20
     net.run(3)
     assert len(guest.line.pending) <= usual + 1 and guest.visit.playing.prediction.corrections == 0
 

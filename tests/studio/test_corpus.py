@@ -27,6 +27,7 @@ def test_every_real_level_compiles_verifies_draws_and_plays(path, renderer):
     assert np.abs(np.diff(pixels.astype(int), axis=1)).max() > 8  # Sky alone has no edges.
     net, pilot = Net(version=Version(level, package, parcel_of(package))), Pilot(clock=lambda: net.now)
     guest = net.join(pilot=lambda visit, now: pilot(visit))
-    net.run(0.7)
+    while guest.visit.steps < 64:
+        net.run(0.1)
     prediction = guest.visit.playing.prediction
     assert prediction.player.distance > 0.2 and prediction.corrections == 0 < guest.line.acknowledged
