@@ -3,10 +3,11 @@
 import numpy as np
 
 from compiler.balance import balance_of
+from compiler.comparing import StoredSides, differences_between, side_of
 from compiler.heat import heatmap_of
 from compiler.overlays import overlay_of
 from compiler.pipeline import Compiler, fingerprint_of
-from compiler.questions import Answer, Heat, Journey, Overlay, Question, Ride
+from compiler.questions import Answer, Comparison, Heat, Journey, Overlay, Question, Ride
 from compiler.trails import pinned
 from engine.movement.controller import Controller
 from engine.navigation.following import follow, replay
@@ -38,7 +39,10 @@ def ride(compiler: Compiler, document: MapDocument, journey: Journey) -> Ride:
     )
 
 
-def answer(compiler: Compiler, document: MapDocument, question: Question) -> Answer:
+def answer(compiler: Compiler, document: MapDocument, question: Question, stored: StoredSides | None = None) -> Answer:
+    if isinstance(question, Comparison):
+        paths, stored = (question.before, question.after), stored or StoredSides(compiler)
+        return differences_between(*(stored.of(path) if path else side_of(compiler, document) for path in paths))
     if isinstance(question, Heat):
         floors, fingerprint = compiler.graph(document).floors, fingerprint_of(compiler.layout(document))
         return heatmap_of(floors, compiler.walked_to(document), question, fingerprint)

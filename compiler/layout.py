@@ -72,19 +72,19 @@ class Layout(PartList):
 
     def __init__(self, document: MapDocument, earlier: "Layout | None" = None, conceal: bool = False) -> None:
         self.document = document
-        self._styles = _styles_of(document)
+        self.styles = _styles_of(document)
         # An undo may drop the newest roles, but then it also drops whatever used them.
-        if earlier and any(self._styles.get(name, style) != style for name, style in earlier._styles.items()):
+        if earlier and any(self.styles.get(name, style) != style for name, style in earlier.styles.items()):
             earlier = None
         changes = document.objects.changes_since(earlier.document.objects) if earlier else document.objects
-        fresh = parts_of({key: item for key, item in changes.items() if item is not None}, self._styles, conceal)
+        fresh = parts_of({key: item for key, item in changes.items() if item is not None}, self.styles, conceal)
         self.changed_boxes: Array | None = None
         """Where drawn parts came or went since `earlier`, if that is known and is only a few places."""
         land, old = document.objects.of_the_land, earlier.landscape if earlier else None
         if earlier and not any(key in land or key in earlier.landscape.parts for key in changes):
             self.landscape: Landscape = earlier.landscape
         else:
-            self.landscape = Landscape(document, self._styles, old, conceal)
+            self.landscape = Landscape(document, self.styles, old, conceal)
             grown = {key: own for key, own in self.landscape.parts.items() if not (old and own == old.parts.get(key))}
             changes = {key: item for key, item in changes.items() if key not in land} | {
                 key: land[key] for key in grown
@@ -100,13 +100,13 @@ class Layout(PartList):
         self.summary = _summary_of(self.parts)
 
     def index_of(self, role: str) -> int:
-        return self._styles[role][0]
+        return self.styles[role][0]
 
     def restyled(self, document: MapDocument) -> "Layout | None":
         """This layout and all that it has worked out, for a document that differs only in looks or settings."""
         if document is self.document:
             return self
-        if document.objects.changes_since(self.document.objects) or _styles_of(document) != self._styles:
+        if document.objects.changes_since(self.document.objects) or _styles_of(document) != self.styles:
             return None
         same = copy.copy(self)
         same.document = document

@@ -1,11 +1,14 @@
 """What a mapper may ask about a map, and the answers. The window imports this, so it must stay light."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from engine.arrays import Array, Vec
 from engine.navigation.inputs import MOVES
 from engine.render.sketch import Colour, Sketch
+from library.documents.entries import Change
 from library.documents.objects import PinnedRoute
 
 
@@ -108,5 +111,40 @@ class Balance:
     """Between spawns that enemies may use, the shortest first."""
 
 
-Question = Overlay | Heat | Journey | Fairness
+@dataclass(frozen=True)
+class Comparison:
+    """Files that never change. None is the map as it is now."""
+
+    before: Path | None
+    after: Path | None
+
+
+@dataclass(frozen=True)
+class Retimed:
+    title: str
+    before: float | None
+    after: float | None
+    journey: Journey
+
+    def __str__(self) -> str:
+        before, after = ("no way" if own is None else f"{own:.2f} s" for own in (self.before, self.after))
+        return f"{self.title}: {before} → {after}"
+
+
+@dataclass(frozen=True, eq=False)
+class Differences(Picture):
+    changes: tuple[Change, ...] = ()
+    boxes: Mapping[object, Array] = field(default_factory=dict)
+    """Of the changed objects."""
+    collision_differs: bool = False
+    retimed: tuple[Retimed, ...] = ()
+    routes_timed: int = 0
+
+    @property
+    def play_text(self) -> str:
+        collision = "differs" if self.collision_differs else "is the same"
+        return f"For play: collision {collision}, and {len(self.retimed)} of {self.routes_timed} routes have changed"
+
+
+Question = Overlay | Heat | Journey | Fairness | Comparison
 Answer = Picture | Ride | Balance

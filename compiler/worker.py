@@ -4,7 +4,6 @@ import contextlib
 import os
 import threading
 import time
-import traceback
 from pathlib import Path
 
 from engine.processes import Parent
@@ -16,10 +15,11 @@ from compiler import jobs
 from compiler.answers import answer
 from compiler.cache import StageCache
 from compiler.checks.all import check_in_stages
+from compiler.comparing import StoredSides
 from compiler.light.bakes import Bake
 from compiler.light.live import LiveLight
 from compiler.pipeline import Compiler
-from compiler.questions import Fairness, Heat, Journey, Overlay, Question
+from compiler.questions import Comparison, Fairness, Heat, Journey, Overlay, Question
 from compiler.warm_up import DRAWING_STEPS, compile_for_matches, ensure_kernels
 from engine.errors import StudioError, explain
 from engine.package.codec import encode_level
@@ -41,6 +41,7 @@ class Worker:
     def __init__(self, parent: Parent) -> None:
         self._parent, self._document = parent, MapDocument()
         self._compiler, self._cache_folder = Compiler(), Path()
+        self._stored = StoredSides(self._compiler)
         self._checked, self._answered = -1, dict[Question, int]()
         self._quiet_until, self._can_read = 0.0, False
         self._wanted: jobs.Update | None = None
@@ -93,7 +94,7 @@ class Worker:
         try:
             return load_map(job.path, job.textures)
         except Exception as error:
-            return _reported(error)
+            return explain(error)
 
     def _require_wanted(self) -> None:
         if not self._parent.inbox.empty():
@@ -109,7 +110,9 @@ class Worker:
         for question in job.questions:
             if isinstance(question, kind) and self._answered.get(question) != job.revision:
                 self._parent.send(
-                    jobs.Answered(job.revision, question, answer(self._compiler, self._document, question))
+                    jobs.Answered(
+                        job.revision, question, answer(self._compiler, self._document, question, self._stored)
+                    )
                 )
                 self._answered[question] = job.revision
 
@@ -139,6 +142,9 @@ class Worker:
                 job.cache_folder,
             )
             self._compiler.cache.prune()
+            self._stored = StoredSides(self._compiler)
+        if not any(isinstance(question, Comparison) for question in job.questions):
+            self._stored.of.cache_clear()
         if job.light != self._lit[0]:
             self._light, self._lit, self._sent_bake = LiveLight(), (job.light, -1, False), None
         try:
@@ -159,6 +165,7 @@ class Worker:
                 self._checked = job.revision
             self._relight(job)
             self._answer(job, Fairness)
+            self._answer(job, Comparison)
             self._parent.send(jobs.Working("", 0, 0))
             for layer in layers_of(self._compiler.preview(self._document).scenery.materials):
                 if self._parent.inbox.empty():
@@ -167,13 +174,7 @@ class Worker:
         except _SupersededError:
             raise
         except Exception as error:
-            self._parent.send(jobs.Failed(job.revision, _reported(error)))
-
-
-def _reported(error: Exception) -> str:
-    if not isinstance(error, StudioError | OSError):
-        traceback.print_exception(error)
-    return explain(error)
+            self._parent.send(jobs.Failed(job.revision, explain(error)))
 
 
 if __name__ == "__main__":

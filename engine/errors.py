@@ -13,9 +13,11 @@ def file_error(path: Path | str, cause: object, line: int | None = None) -> Stud
 
 
 def explain(error: BaseException) -> str:
-    """The sentence that tells a user what went wrong."""
+    """The sentence that tells a user what went wrong. A fault of ours is also written to the log."""
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     if isinstance(error, StudioError):
         return str(error)
-    return f"unexpected {type(error).__name__}: {error}"
+    from engine.log import log_fault
+
+    return f"unexpected {type(error).__name__}: {error}{log_fault(error)}"

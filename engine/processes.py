@@ -14,6 +14,8 @@ import threading
 from collections.abc import Callable
 from typing import IO, Any
 
+from engine.errors import explain
+
 _GRACE_SECONDS = 1.5
 
 
@@ -82,6 +84,8 @@ class Parent:
 
     def __init__(self, grace: float = _GRACE_SECONDS) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole group, and is the parent's to handle.
+        sys.excepthook = lambda kind, error, trace: print(f"sfstudio: {explain(error)}", file=sys.stderr)
+        threading.excepthook = lambda fault: sys.excepthook(fault.exc_type, fault.exc_value or fault.exc_type(), None)
         self._output, self._lock = os.fdopen(os.dup(1), "wb"), threading.Lock()
         os.dup2(2, 1)  # A stray print must not corrupt the messages.
         self.inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()

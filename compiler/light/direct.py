@@ -102,3 +102,9 @@ def _add_unblocked(blocked: Array, lit: Array, gains: Array, light: Array) -> No
     for ray in range(len(blocked)):
         for channel in range(0 if blocked[ray] else 3):
             light[lit[ray], channel] += gains[ray, channel]
+
+
+def intensity_of(lamp: Record) -> Array:
+    """Of a lamp that falls with the square of distance. A linear one is matched at a third of its reach."""
+    scale = _LINEAR_PEAK * (2 / 3) ** _LINEAR_CURVE * (float(lamp["reach"]) / 3) ** 2 if lamp["is_linear"] else 1.0
+    return np.asarray(lamp["colour"].astype(float) * scale)

@@ -3,7 +3,7 @@
 import functools
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +23,7 @@ from library.storage.blobs import Blob
 FORMAT = 1
 ASSET_KINDS = (Brush, Patch, Mesh, Light)
 _SIGNATURE = "sfmap"
+HEADER = f"{_SIGNATURE} {FORMAT}\n".encode()
 
 
 def _plain(value: Any) -> Any:
@@ -52,7 +53,7 @@ class MapWriter:
         for key, item in document.objects.changes_since(self._objects).items():
             self._lines[key] = b"" if item is None else _line(key, item)
         self._objects = document.objects
-        lines = [f"{_SIGNATURE} {FORMAT}\n".encode(), _line("settings", document.settings)]
+        lines = [HEADER, _line("settings", document.settings)]
         lines += [_line("role", role) for role in document.roles]
         return b"".join(lines + [self._lines[key] for key in sorted(self._lines)])
 
@@ -88,35 +89,44 @@ def _rich(kind: type, value: Any, get_blob: Callable[[str], Blob], assets: dict[
     return Faces(roles, numbers.tobytes())
 
 
-def _parsed(text: str) -> Any:
+def parsed(text: str) -> Any:
     if "\\ud" in text or not text.isascii():
         return json.loads(text)
     return msgspec.json.decode(text)
 
 
-def decode_map(data: bytes, get_blob: Callable[[str], Blob], source: object) -> MapDocument:
-    """`source` names the file in errors."""
-    lines = re.split(r"\r\n?|\n", data.decode("utf-8-sig", "surrogateescape"))
+def labelled_lines(data: bytes, source: object) -> Iterator[tuple[int, str, str]]:
+    """After the header, each line's number, label and JSON. `source` names the file in errors."""
+    lines, ids = re.split(r"\r\n?|\n", data.decode("utf-8-sig", "surrogateescape")), set[int]()
     signature, _, version = lines[0].strip().partition(" ")
     if signature != _SIGNATURE or not version.isdecimal():
         raise file_error(str(source), "it is not a SHADOWFRAG map", 1)
     if int(version) > FORMAT:
         raise file_error(str(source), f"its format, {version}, is newer than this program's, {FORMAT}", 1)
-    convert = functools.partial(msgspec.convert, dec_hook=functools.partial(_rich, get_blob=get_blob, assets={}))
-    document, roles, objects, line_of = MapDocument(), [], {}, {}
     for number, line in enumerate(lines[1:], start=2):
         label, _, text = line.strip().partition(" ")
+        if label.isdecimal() and len(label) < 20 and 0 < int(label) < 1 << 62 and int(label) not in ids:
+            ids.add(int(label))
+        elif label.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+            raise file_error(str(source), "it holds an unresolved merge conflict", number)
+        elif label not in ("settings", "role", ""):
+            cause = f"expected 'settings', 'role' or a new object id, and found {label[:40]!r}"
+            raise file_error(str(source), cause, number)
+        if label:
+            yield number, label, text
+
+
+def decode_map(data: bytes, get_blob: Callable[[str], Blob], source: object) -> MapDocument:
+    convert = functools.partial(msgspec.convert, dec_hook=functools.partial(_rich, get_blob=get_blob, assets={}))
+    document, roles, objects, line_of = MapDocument(), [], {}, {}
+    for number, label, text in labelled_lines(data, source):
         try:
             if label == "settings":
-                document = replace(document, settings=convert(_parsed(text), Settings))
+                document = replace(document, settings=convert(parsed(text), Settings))
             elif label == "role":
-                roles.append(convert(_parsed(text), Role))
-            elif label.isdecimal() and 0 < int(label) < 1 << 62 and int(label) not in objects:
-                objects[int(label)], line_of[int(label)] = convert(_parsed(text), MapObject), number
-            elif label.startswith(("<<<<<<<", "=======", ">>>>>>>")):
-                raise StudioError("it holds an unresolved merge conflict")
-            elif label:
-                raise StudioError(f"expected 'settings', 'role' or a new object id, and found {label[:40]!r}")
+                roles.append(convert(parsed(text), Role))
+            else:
+                objects[int(label)], line_of[int(label)] = convert(parsed(text), MapObject), number
         except (StudioError, ValueError, LookupError, RecursionError) as error:
             raise file_error(str(source), error, number) from error
     try:

@@ -9,7 +9,7 @@ from library.documents.map import MapDocument
 from library.documents.text import decode_map, encode_map
 from library.project.project import Project, blob_folders, blob_reader
 from library.storage.blobs import BlobStore
-from library.storage.files import digest_of, read_file, write_files
+from library.storage.files import Stamp, digest_of, read_file, stamp_of, write_files
 
 MAP_SUFFIX = ".sfmap"
 FOREIGN_SUFFIXES = (".map", ".obj", ".glb", ".gltf")
@@ -22,6 +22,8 @@ class LoadedMap:
     file_digest: str | None = None
     """That of a `.sfmap` as it was read. A foreign level has none, since it is never written back."""
     warnings: tuple[str, ...] = ()
+    textures: Path | None = None
+    stamp: Stamp = None
 
 
 def load_map(path: Path, textures: Path | None = None) -> LoadedMap:
@@ -29,7 +31,7 @@ def load_map(path: Path, textures: Path | None = None) -> LoadedMap:
     from library.importers.levels import read_foreign_level
     from library.importers.texture_sets import dress_from_folder
 
-    digest, warnings = None, list[str]()
+    digest, warnings, stamp = None, list[str](), stamp_of(path)
     if path.suffix.lower() == MAP_SUFFIX:
         if project := Project.holding(path):
             project.settle()
@@ -43,7 +45,7 @@ def load_map(path: Path, textures: Path | None = None) -> LoadedMap:
     if textures is not None:
         document, unreadable = dress_from_folder(document, textures)
         warnings += unreadable
-    return LoadedMap(document, path, digest, tuple(warnings))
+    return LoadedMap(document, path, digest, tuple(warnings), textures, stamp)
 
 
 def files_of(document: MapDocument, path: Path, blob_folder: Path) -> dict[Path, bytes]:

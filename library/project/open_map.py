@@ -14,7 +14,7 @@ from library.documents.objects import kind_of
 from library.project.map_files import LoadedMap, save_map
 from library.project.project import Project, recovery_folder
 from library.project.recovery import MapSnapshot, Snapshots
-from library.storage.files import file_digest
+from library.storage.files import Stamp, file_digest
 
 _FREE_WHILE_LOCKED = ("locked", "hidden", "parent", "twin")
 
@@ -62,10 +62,19 @@ class OpenMap(Undoable[Version]):
         self.project = project
         self._notify()
 
-    def reload(self, loaded: LoadedMap) -> None:
-        """Takes the file's new contents as an undoable step."""
+    def reload(self, loaded: LoadedMap) -> bool:
+        """Takes the file's new contents as an undoable step, unless that would displace work that was done here.
+
+        A foreign level keeps the looks and the settings that it has been given, since its file cannot hold those.
+        """
+        old, ours, new = self._saved.document, self.history.current.document, loaded.document
+        if self.is_unsaved and (self.path or not ours.objects.holds_the_same_as(old.objects)):
+            return False
+        fields = msgspec.structs.asdict(ours.settings).items()
+        new = new.with_settings(**{name: own for name, own in fields if own != getattr(old.settings, name)})
         self._saved = loaded
-        self.replace("Reload from disk", loaded.document)
+        self.replace("Reload from disk", new.with_roles(role for role in ours.roles if role not in old.roles), ())
+        return True
 
     def back_up_now(self) -> bool:
         """Whether there is now nothing that a crash would lose."""
@@ -103,6 +112,16 @@ class OpenMap(Undoable[Version]):
     def path(self) -> Path | None:
         """Where Save writes. A new or foreign map has nowhere yet."""
         return self._saved.source if self._saved.file_digest else None
+
+    @property
+    def stamp(self) -> Stamp:
+        """The file's, when it was read."""
+        return self._saved.stamp
+
+    @property
+    def textures(self) -> Path | None:
+        """The folder that a foreign level was dressed from."""
+        return self._saved.textures
 
     @property
     def name(self) -> str:

@@ -91,3 +91,14 @@ def _stage(temporary: Path, target: Path, data: bytes, durable: bool) -> None:
         disk.sync_file(temporary)
     if target.exists():
         shutil.copymode(target, temporary)
+
+
+Stamp = tuple[int, int, int] | None
+
+
+def stamp_of(path: Path) -> Stamp:
+    """It changes when the file does, and costs far less than a digest."""
+    try:
+        return (own := path.stat()).st_mtime_ns, own.st_size, own.st_ino
+    except OSError:
+        return None

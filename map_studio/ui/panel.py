@@ -29,6 +29,7 @@ from map_studio.shapes import KINDS
 from map_studio.tools.landscaping import lay_path
 from map_studio.ui.asset_browser import AssetBrowser
 from map_studio.ui.balance import BalanceReport
+from map_studio.ui.comparison import ComparisonDock
 from map_studio.ui.edit_actions import EditActions
 from map_studio.ui.gameplay_actions import GameplayActions
 from map_studio.ui.inspector import Inspector
@@ -101,6 +102,7 @@ class MapStudio:
         self.route_options = RouteOptions(self.scene, self.panes, background)
         self.terrain_dock = TerrainDock(self.scene, self.panes)
         self._terrain_actions = TerrainActions(self.scene, self.panes, self._use_tool, self._show_terrain)
+        self.comparison = ComparisonDock(self.scene, background, self._look_at_places)
         self.balance = BalanceReport(self.scene, background, self._look_at_places)
         self.outliner.framing_asked.connect(self._frame_selection)
         self.problems.chosen.connect(self._show_problem)
@@ -119,6 +121,7 @@ class MapStudio:
             Dock("Problems", self.problems, "bottom", 180),
             Dock("Assets", self.assets, "bottom"),
             Dock("Balance", self.balance, "bottom"),
+            Dock("Compare", self.comparison, "bottom"),
         ]
 
     def offer(self, commands: ActionSet) -> None:
@@ -146,11 +149,14 @@ class MapStudio:
 
     def shut_down(self) -> None:
         self.panes.shut_down()
+        self.comparison.shut_down()
         for gallery in (self.assets, self.surfaces):
             gallery.pictures.shut_down()
 
     def actions(self) -> Iterator[Action]:
         yield from self._terrain_actions.actions()
+        yield Action("checkpoint", "File|", "Keep a checkpoint…", self.comparison.add_checkpoint, icon="flag-checkered")
+        yield Action("compare", "File", "Compare versions", self.comparison.wanted.emit, icon="file-compare")
         yield from self._tool_actions()
         yield from EditActions(self.scene, self.panes).actions()
         yield from GameplayActions(self.scene, self.panes).actions()

@@ -46,7 +46,7 @@ _BUTTONS: dict[Qt.MouseButton, Button] = {
     Qt.MouseButton.MiddleButton: "middle",
     Qt.MouseButton.RightButton: "right",
 }
-_ON_THE_FLOOR = ("reach", "heat")
+_WITH_LEGENDS = ("reach", "heat", "comparison")
 _NOTE, _NOTE_LETTERS = (255, 200, 90, 255), 48
 _MODIFIER_KEYS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt)
 
@@ -123,7 +123,7 @@ class MapView(Viewport):
         overlays = self._background.overlays
         if self.workspace.is_flat:
             return self.workspace.frame(
-                size, [own for name in _ON_THE_FLOOR if name in overlays for own in overlays[name].sketches[:1]]
+                size, [own for name in _WITH_LEGENDS if name in overlays for own in overlays[name].sketches[:1]]
             )
         return self.workspace.frame(size, chain.from_iterable(picture.sketches for picture in overlays.values()))
 
@@ -154,7 +154,7 @@ class MapView(Viewport):
                 canvas.knobs(place, _NOTE, 5)
                 canvas.label(place, textwrap.shorten(text, _NOTE_LETTERS, placeholder="…"), _NOTE, 18)
             paint_marks(painter, canvas.marks, self.rect())
-            pictures = () if self.workspace.is_flat else map(self._background.overlays.get, _ON_THE_FLOOR)
+            pictures = () if self.workspace.is_flat else map(self._background.overlays.get, _WITH_LEGENDS)
             paint_legend(painter, [entry for own in pictures if own for entry in own.legend], self.rect())
         if self._title:
             paint_label(painter, self.rect().adjusted(14, 10, 0, 0), Qt.AlignmentFlag.AlignTop, self._title, 3)

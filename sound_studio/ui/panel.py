@@ -5,14 +5,18 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFileDialog
 
+from compiler.banks import compiler_for
+from compiler.export.waves import wave_files
 from engine.audio.bank import Bank
 from library.project.open_sounds import OpenSounds
 from library.project.project import is_project
 from library.sounds.decoding import SUFFIXES
-from library.storage.files import files_among
+from library.storage.files import files_among, write_files
 from library.ui.actions import Action, ActionSet, reporting
 from library.ui.panel import Dock
+from library.ui.tasks import Progress, run_task
 from sound_studio.desk import Desk
 from sound_studio.ui.cue_form import CueForm
 from sound_studio.ui.cue_tree import WHOLE_CUE, CueTree
@@ -43,6 +47,7 @@ class SoundStudio:
         self.tree, self.editor, self.warnings = CueTree(desk), Editor(desk), WarningList(desk)
         self.take_form, self.cue_form = TakeForm(desk), CueForm(desk)
         self._edits = EditActions(desk, self.tree, tell)
+        self._tell = tell
         self.warnings.chosen.connect(self.tree.choose)
         self.tree.view.hinted.connect(tell)
         importing = reporting(self.tree, self._edits.import_files)
@@ -72,6 +77,7 @@ class SoundStudio:
     def actions(self) -> Iterator[Action]:
         desk, waveform = self.desk, self.editor.waveform
         yield from self._edits.actions()
+        yield Action("export-sounds", "File|", "Export the bank as WAV files…", self._export)
         yield Action(
             "play-take",
             "Sound|",
@@ -105,6 +111,16 @@ class SoundStudio:
             self.editor.waveform.update()
 
         return Action(name, menu, title, toggle, (key,), picture, checked=lambda: bool(getattr(owner, option)))
+
+    def _export(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self.tree, "Choose an empty folder for the sounds"):
+            compiler, sounds = compiler_for(self.desk.open.project), self.desk.open.sounds
+
+            def export(progress: Progress) -> None:
+                write_files(wave_files(compiler.compile(sounds, progress)[0], Path(name)))
+
+            run_task(self.tree, "Exporting", export)
+            self._tell(f"Wrote the sounds and their cue list to {name}")
 
     def offer(self, commands: ActionSet) -> None:
         self.tree.bar.addWidget(commands.button("add-takes"))

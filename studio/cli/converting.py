@@ -9,22 +9,27 @@ from typing import Annotated
 import typer
 
 from engine.errors import StudioError, file_error
-from studio.cli.options import Json, Output, Textures, finish, require_suffix, say
+from studio.cli.options import Json, Light, Output, Textures, finish, require_light, require_suffix, say
 
-_SUFFIXES = (".sfmap", ".map", ".obj", ".png", ".wav", ".r16")
+_SUFFIXES = (".sfmap", ".map", ".glb", ".obj", ".png", ".wav", ".r16")
 
 
-def _level(path: Path, output: Path, suffix: str, textures: Path | None) -> None:
+def _level(path: Path, output: Path, suffix: str, textures: Path | None, light: str) -> None:
     from compiler.layout import Layout
     from engine.collision.outlines import solid_triangles
     from library.importers.obj import encode_obj
     from library.importers.quake.export import encode_quake_map
     from library.project.map_files import save_map
     from library.storage.files import write_file
-    from studio.cli.loading import document_at, is_package, package_at
+    from studio.cli.loading import compiler_for, document_at, is_package, package_at
 
     if suffix == ".sfmap":
         save_map(document_at(path, textures), output)
+    elif suffix == ".glb":
+        from compiler.export.gltf import encode_gltf
+
+        require_light(light)
+        write_file(output, encode_gltf(compiler_for(path), document_at(path, textures), light))
     elif suffix == ".map":
         text, warnings = encode_quake_map(document_at(path, textures))
         write_file(output, text)
@@ -72,6 +77,17 @@ def _sounds(paths: list[Path], outputs: list[Path]) -> tuple[list[Path], list[st
     return written, refusals
 
 
+def _bank(path: Path, folder: Path) -> list[str]:
+    from compiler.export.waves import wave_files
+    from engine.audio.bank import read_bank
+    from library.storage.files import write_files
+
+    if folder.suffix.lower() in _SUFFIXES:
+        raise StudioError(f"{folder}: a bank's sounds go into a folder")
+    write_files(files := dict(wave_files(read_bank(path)[0], folder)))
+    return list(map(str, files))
+
+
 def _outputs_in(folder: Path, paths: list[Path]) -> list[Path]:
     """Files that share a name keep their suffixes in it, and then get numbers."""
     counts, taken, outputs = Counter(path.stem.casefold() for path in paths), Counter[str](), []
@@ -89,16 +105,23 @@ def convert(
     paths: Annotated[list[Path], typer.Argument(metavar="IN...")],
     output: Output,
     base: Annotated[bool, typer.Option("--base", help="Of a terrain's heights, only the imported base.")] = False,
+    light: Light = "final",
     textures: Textures = None,
     as_json: Json = False,
 ) -> None:
-    """By OUT's suffix: a level to .sfmap or .map, its collision to .obj, an image to .png, a sound to .wav.
+    """By OUT's suffix: a level to .sfmap, .map or .glb, its collision to .obj, an image to .png, a sound to .wav.
 
-    A map's terrain goes to .png or .r16. If OUT is a folder, any number of sounds go into it.
+    A map's terrain goes to .png or .r16. If OUT is a folder, any number of sounds, or a bank, go into it.
     """
     from library.sounds.decoding import SUFFIXES
     from library.storage.files import files_among
 
+    if len(paths) == 1 and paths[0].suffix.lower() == ".sfbank":
+        files = _bank(paths[0], output)
+        finish(
+            {"path": str(output), "files": files, "refused": []}, as_json, [f"Wrote {len(files):,} files in {output}"]
+        )
+        return
     is_folder = output.is_dir() or not output.suffix or (len(paths) > 1 and output.suffix.lower() not in _SUFFIXES)
     suffix, refusals = ".wav" if is_folder else require_suffix(output, *_SUFFIXES), list[str]()
     paths = files_among(paths, SUFFIXES) if is_folder else paths
@@ -120,7 +143,7 @@ def convert(
     elif suffix == ".png":
         _image(paths[0], output)
     else:
-        _level(paths[0], output, suffix, textures)
+        _level(paths[0], output, suffix, textures, light)
     for refusal in refusals:
         say(f"warning: not converted: {refusal}")
     result = {"path": str(output), "files": list(map(str, outputs)), "refused": refusals}

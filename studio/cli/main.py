@@ -22,6 +22,7 @@ from studio.cli import (
     rendering,
     shipping,
     sounds,
+    teamwork,
 )
 from studio.cli.options import Textures, say
 
@@ -86,6 +87,9 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "capacity": capacity.capacity,
     "reskin": shipping.reskin,
     "publish": shipping.publish,
+    "diff": teamwork.diff,
+    "merge": teamwork.merge,
+    "git": teamwork.git,
 }
 for _name, _command in _COMMANDS.items():
     app.command(_name)(_command)
@@ -118,7 +122,7 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("SFSTUDIO_DEBUG"):
             raise
-        say(f"sfstudio: {explain(error)}")
+        say(f"sfstudio: {(reason := explain(error))}")
         if "--json" in arguments:
-            print(json.dumps({"error": explain(error)}))
+            print(json.dumps({"error": reason}))
         sys.exit(2)

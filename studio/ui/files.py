@@ -9,16 +9,19 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from compiler.background import Background
+from compiler.cache import StageCache
+from compiler.pipeline import Compiler
 from engine.errors import StudioError, explain
 from library.documents.map import MapDocument
 from library.project.map_files import FOREIGN_SUFFIXES, MAP_SUFFIX, LoadedMap, add_maps
 from library.project.open_map import ChangedOnDiskError, OpenMap
-from library.project.project import Project, recovery_folder
+from library.project.project import Project, recovery_folder, stage_cache_folder
 from library.project.recovery import Orphan, find_orphans
 from library.storage.files import write_file
 from library.ui.actions import Action
 from library.ui.dialogs import ask, choose_output, report
 from library.ui.tasks import run_task
+from studio.ui.following import Following
 
 LAST_MAP = "last_map"
 _RECOVERY_FOLDERS = "recovery_folders"
@@ -40,12 +43,15 @@ class Files:
     ) -> None:
         self._window, self._map, self._background, self._settings = window, open_map, background, settings
         self._on_open, self._tell = on_open, tell
+        self.following = Following(window, open_map, background, tell)
 
     def actions(self, save: Callable[[], None]) -> Iterator[Action]:
         yield Action("new", "File", "New map", self._new_map, ("Ctrl+N",), "file-outline")
         yield Action("open", "File", "Open map…", self._choose_map, ("Ctrl+O",), "folder-open-outline")
         yield Action("save", "File", "Save", save, ("Ctrl+S",), "content-save-outline")
         yield Action("save-as", "File", "Save as…", self._save_as, ("Ctrl+Shift+S",))
+        following = self.following
+        yield Action("follow", "File", "Follow the file's changes", following.toggle, checked=lambda: following.is_on)
         yield Action("new-project", "File|", "New project…", self._new_project)
         yield Action("open-project", "File", "Open project…", self._choose_project)
         yield Action(
@@ -57,6 +63,7 @@ class Files:
         )
         yield Action("compile", "File|", "Compile a package…", self._compile, ("Ctrl+B",), "package-variant-closed")
         yield Action("export", "File", "Export as .map…", self._export)
+        yield Action("export-gltf", "File", "Export as .glb…", self._export_gltf)
         yield Action("quit", "File|", "Quit", self._window.close, ("Ctrl+Q",))
 
     def may_drop(self) -> bool:
@@ -147,18 +154,6 @@ class Files:
         if self._map.back_up_now():
             orphan.discard()
 
-    def check_disk(self) -> None:
-        """A map without changes follows its file. One with changes asks when it is saved."""
-        if self._map.path and not (self._map.is_unsaved or self._background.is_loading) and self._map.changed_on_disk():
-            self._background.load(self._map.path, None, self._reload)
-
-    def _reload(self, result: LoadedMap | str) -> None:
-        if isinstance(result, str):
-            self._tell(f"The file changed on disk, and cannot be read: {result}")
-        elif result.source == self._map.path and not (self._map.is_unsaved or self._map.is_dragging):
-            self._map.reload(result)
-            self._tell(f"{self._map.name} changed on disk, and was read again. Undo brings back what it was.")
-
     def save(self, path: Path | None = None) -> bool:
         if path is None and self._map.path is None:
             return self._save_as()
@@ -245,6 +240,19 @@ class Files:
             self._tell(f"Wrote {path}")
             if warnings:
                 report(self._window, "\n".join([f"{path.name} was written, but:", *warnings[:8]]))
+
+    def _export_gltf(self) -> None:
+        from compiler.export.gltf import encode_gltf
+
+        if not self._background.can_move:
+            raise StudioError("the kernels are still being compiled")
+        if path := self._choose_output("Export as binary glTF", ".glb"):
+            cache, document = StageCache(stage_cache_folder(self._map.source)), self._map.document
+            data = run_task(
+                self._window, "Exporting", lambda progress: encode_gltf(Compiler(cache, None, progress), document)
+            )
+            write_file(path, data)
+            self._tell(f"Wrote {path}")
 
     def _compile(self) -> None:
         def write(path: Path, package: bytes | None) -> None:

@@ -39,7 +39,7 @@ def bars_of(outcomes: Outcomes, unused: float | None) -> list[Bar]:
         text = f"{np.median(contacts):.1f} s, from {contacts.min():.1f} to {contacts.max():.1f}"
         bars.append(Bar("First contact", text, ticks=tuple(contacts / max(contacts.max(), 0.1))))
     else:
-        bars.append(Bar("First contact", "nobody met"))
+        bars.append(Bar("First contact", "none yet"))
     bars.append(_share_bar("Spawn kills", outcomes.spawn_kills, outcomes.kills))
     return [*bars, Bar("Unused floor", "…" if unused is None else f"{unused:.0%}", unused or 0.0)]
 

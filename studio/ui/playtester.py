@@ -110,11 +110,15 @@ class WindowPlaytester:
         self.on_start()
         self._notify()
 
-    def play(self) -> None:
-        """Starts a playtest or, if this map's is running, sends it the map as it is now."""
+    def update(self) -> bool:
+        """Sends the map as it is now to its playtest. False if none is running."""
         if (playtest := self.current) and self._logs.get(playtest) is self.log:
             self._background.package(lambda package: playtest.play(package) if package else None)
-        else:
+            return True
+        return False
+
+    def play(self) -> None:
+        if not self.update():
             self.start()
 
     def hear(self, bank: Bank) -> None:

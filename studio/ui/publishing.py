@@ -22,6 +22,7 @@ from library.project.open_map import OpenMap
 from library.project.packs import CUE, KINDS, PACK_SUFFIX, ClashError, export_pack, install_pack, read_pack
 from library.project.project import Project
 from library.project.sound_files import load_sounds, own_cues, sounds_path
+from library.project.teamwork import register_with_git
 from library.storage.batches import Batches, Change, undone_numbers
 from library.storage.files import write_file
 from library.ui.actions import Action, reporting
@@ -148,6 +149,11 @@ class Publishing:
         yield Action("batches", "Project", "Project history…", self._history, icon="history")
         yield Action("export-pack", "Project|", "Export an asset pack…", self._export, icon="package-up")
         yield Action("install-pack", "Project", "Install an asset pack…", self._choose_pack, icon="package-down")
+        yield Action("git", "Project|", "Merge maps by object in git", self._register_with_git, icon="git")
+
+    def _register_with_git(self) -> None:
+        register_with_git(Project.open(self._map.project.root))
+        self._tell("Git now compares and merges this project's maps by object.")
 
     def _offer_to_save(self, verb: str) -> bool:
         """Whether to go on."""

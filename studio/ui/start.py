@@ -2,9 +2,9 @@
 
 import signal
 import sys
-import traceback
+import threading
+from functools import partial
 from pathlib import Path
-from types import TracebackType
 
 from PySide6.QtCore import QTimer
 
@@ -41,11 +41,12 @@ def run_studio(target: Path | None, textures: Path | None) -> None:
     apply_theme(app)
     window = StudioWindow()
 
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        traceback.print_exception(error)
-        window.report(f"{explain(error)}\n\nThe map is as it was before this.")
+    def report(error: BaseException) -> None:
+        is_safe = window.map.back_up_now()
+        window.report(f"{explain(error)}\n\nYour work is still open{', and has been backed up' * is_safe}.")
 
-    sys.excepthook = report
+    sys.excepthook = lambda kind, error, trace: report(error)
+    threading.excepthook = lambda fault: window.post(partial(report, fault.exc_value or fault.exc_type()))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: app.exit())
     heartbeat = QTimer(window, interval=250)  # Python runs signal handlers only when it has control.

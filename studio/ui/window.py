@@ -78,6 +78,7 @@ class StudioWindow(QMainWindow):
         self.results = ResultsDock(self.playtester, self.background, self.studio.look_down_on)
         self.play_actions = PlayActions(self, self.map, self.playtester, self.results)
         self.files = Files(self, self.map, self.background, self.settings, self._map_opened, self.tell)
+        self.files.following.on_change = self.playtester.update
         self.workshop = TextureWorkshop(self.map, self.background, self.studio.panes, self.post)
         self.sounds = OpenSounds(self.map.project, lambda reason: self.post(lambda: self.tell(reason)))
         self.sound_saving = SoundSaving(self, self.sounds, self.map, self.tell)
@@ -182,7 +183,6 @@ class StudioWindow(QMainWindow):
         self.sound_saving.save() if self._edited is self.sounds else self.files.save()
 
     def _project_changed(self) -> None:
-        self.files.check_disk()
         self.sounds.reread()
         self.panel.reread()
 

@@ -47,7 +47,6 @@ def test_a_file_changed_on_disk_is_followed_when_clean_and_asked_about_when_not(
     mapper.start(dojo)
     theirs = mapper.map.document.with_settings(title="Theirs")
     save_map(theirs, dojo)
-    mapper.window.files.check_disk()
     mapper.until(lambda: mapper.map.document.digest == theirs.digest)
     mapper.settle()
     delete_roof(mapper)

@@ -1,0 +1,1 @@
+"""Maps and banks in the formats that other engines read."""

@@ -1,0 +1,50 @@
+"""Keeps the open map in step with its file, while another program is saving that."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QTimer
+
+from compiler.background import Background
+from library.project.map_files import LoadedMap
+from library.project.open_map import OpenMap
+from library.storage.files import Stamp, stamp_of
+
+_LOOK_MS = 150
+
+
+class Following(QObject):
+    """It reads a file once that has stopped changing. `on_change` is called after the map has."""
+
+    def __init__(self, parent: QObject, open_map: OpenMap, background: Background, tell: Callable[[str], None]) -> None:
+        super().__init__(parent)
+        self._map, self._background, self._tell = open_map, background, tell
+        self.is_on = True
+        self.on_change: Callable[[], object] = lambda: None
+        self._seen: Stamp = None
+        self._tried: Stamp = None
+        (timer := QTimer(self, interval=_LOOK_MS)).timeout.connect(self._look)
+        timer.start()
+
+    def toggle(self) -> None:
+        self.is_on = not self.is_on
+
+    def _look(self) -> None:
+        source, earlier = self._map.source, self._seen
+        self._seen = stamp_of(source) if source else None
+        is_settled = self._seen == earlier and self._seen not in (None, self._tried, self._map.stamp)
+        if source and is_settled and self.is_on and not (self._background.is_loading or self._map.is_dragging):
+            self._tried = self._seen
+            if self._map.path is None or self._map.changed_on_disk():
+                self._background.load(source, self._map.textures, self._take)
+
+    def _take(self, result: LoadedMap | str) -> None:
+        name = self._map.name
+        if isinstance(result, str):
+            self._tell(f"The file changed on disk, and cannot be read: {result}")
+        elif result.source != self._map.source or self._map.is_dragging:
+            self._tried = None
+        elif self._map.reload(result):
+            self._tell(f"{name} changed on disk, and was read again. Undo brings back what it was.")
+            self.on_change()
+        else:
+            self._tell(f"{name} changed on disk. It was not read again, since it has been edited here too.")
