@@ -15,7 +15,8 @@ Json = dict[str, Any]
 _COMPONENTS = {np.dtype("<f4"): 5126, np.dtype("<u4"): 5125}
 _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3"}
 _VERTICES, _INDICES = 34962, 34963
-_LARGEST = 2**32 - 1
+_EXTENSION_LISTS = {"lights": "KHR_lights_punctual", "shapes": "OMI_physics_shape"}
+_LARGEST = 2**31
 
 
 class Glb:
@@ -36,7 +37,7 @@ class Glb:
 
     def view(self, data: bytes, target: int | None = None) -> int:
         start, self._size = self._size, self._size + len(data) + -len(data) % 4
-        limits.require_at_most(self._size, _LARGEST // 2, "bytes of glTF")
+        limits.require_at_most(self._size, _LARGEST, "bytes of glTF")
         self._chunks += [data, bytes(-len(data) % 4)]
         return self.add("bufferViews", buffer=0, byteOffset=start, byteLength=len(data), target=target)
 
@@ -62,9 +63,10 @@ class Glb:
         return primitive | ({} if material is None else {"material": material})
 
     def encode(self, **fields: object) -> bytes:
-        lists = dict(self.lists)
-        if lights := lists.pop("lights", None):
-            fields["extensions"] = self.extension("KHR_lights_punctual", lights=lights)
+        lists, extensions = dict(self.lists), Json()
+        for kind, name in _EXTENSION_LISTS.items():
+            extensions |= self.extension(name, **{kind: lists.pop(kind)}) if kind in lists else {}
+        fields |= {"extensions": extensions} if extensions else {}
         fields |= {"buffers": [{"byteLength": self._size}]} if self._size else {}
         fields |= {"extensionsUsed": sorted(self.extensions_used)} if self.extensions_used else {}
         text = msgspec.json.encode({"asset": {"version": "2.0", "generator": "SHADOWFRAG Studio"}, **fields, **lists})

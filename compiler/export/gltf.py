@@ -1,4 +1,4 @@
-"""A map as a `.glb`: one scene to look at, and one of collision."""
+"""A map as a `.glb`."""
 
 import functools
 
@@ -13,11 +13,9 @@ from compiler.models import compiled_species
 from compiler.parts import Styles
 from compiler.pipeline import Compiler, fingerprint_of
 from engine.arrays import unit
-from engine.package.light import decoded
+from engine.package.light import BRIGHTEST, decoded
 from library.documents.map import MapDocument
 from library.documents.objects import Instance, Pin, Scatter, Species
-
-_LIGHTMAP_RANGE = 4.0
 
 
 def _is_square(instance: Instance) -> bool:
@@ -65,6 +63,7 @@ def encode_gltf(compiler: Compiler, document: MapDocument, light: str = "final")
         "Plants": land.plant_nodes(glb, looks, ground, species) if ground else [],
         "Lights": play.light_nodes(glb, document, baked.exposure if baked else settings.sky.exposure or 1.0),
         "Markers": play.marker_nodes(glb, document),
+        "Collision": play.collision_nodes(glb, document, whole.layout.world),
     }
     facts = {
         "gameplay_fingerprint": fingerprint_of(whole.layout),
@@ -72,10 +71,8 @@ def encode_gltf(compiler: Compiler, document: MapDocument, light: str = "final")
     }
     if baked:
         around, sun = decoded(baked.texels)
-        pixels = np.dstack([(around / _LIGHTMAP_RANGE) ** (1 / 2.2), sun]) * 255 + 0.5
-        facts["lightmap"] = {"texture": looks.texture(layer_of(pixels), "lightmap", False), "scale": _LIGHTMAP_RANGE}
+        pixels = np.dstack([(around / BRIGHTEST) ** (1 / 2.2), sun]) * 255 + 0.5
+        facts["lightmap"] = {"texture": looks.texture(layer_of(pixels), "lightmap", False), "scale": BRIGHTEST}
     roots = [glb.add("nodes", name=name, children=nodes) for name, nodes in groups.items() if nodes]
     glb.add("scenes", name=plain(settings.title) or "Map", nodes=roots, extras=facts)
-    compiler.progress("Writing collision", 0, 0)
-    glb.add("scenes", name="Collision", nodes=play.collision_nodes(glb, document, whole.layout.world))
     return glb.encode(scene=0)

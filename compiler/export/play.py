@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from compiler.export.glb import Glb, plain
+from compiler.export.glb import Glb, Json, plain
 from compiler.light.direct import intensity_of
 from compiler.light.scene import lamps_of
 from compiler.markers import markers_of
@@ -74,16 +74,19 @@ def marker_nodes(glb: Glb, document: MapDocument) -> list[int]:
     return nodes
 
 
-def _shape_node(glb: Glb, name: str, triangles: Array, points: Array, extras: object) -> int:
+def _shape_node(glb: Glb, triangles: Array, points: Array, extras: Json) -> int:
+    """No node draws its mesh, which would fight with the level's."""
+    name, part, kind = ("collision", "collider", "trimesh") if not extras else (extras["kind"], "trigger", "convex")
     mesh = glb.add("meshes", name=name, primitives=[glb.primitive(triangles, {"POSITION": points})])
-    return glb.add("nodes", name=name, mesh=mesh, extras=extras)
+    body = {part: {"shape": glb.add("shapes", type=kind, **{kind: {"mesh": mesh}})}}
+    return glb.add("nodes", name=name, extensions=glb.extension("OMI_physics_body", **body), extras=extras or None)
 
 
 def collision_nodes(glb: Glb, document: MapDocument, world: World) -> list[int]:
     nodes, corners = [], np.ascontiguousarray(solid_triangles(world), "<f4").reshape(-1, 3)
     if len(corners):
         _, firsts, welded = np.unique(corners.view("V12").ravel(), return_index=True, return_inverse=True)
-        nodes.append(_shape_node(glb, "solid", welded.reshape(-1, 3), corners[firsts], {"kind": "solid"}))
+        nodes.append(_shape_node(glb, welded.reshape(-1, 3), corners[firsts], {}))
     for key, item in document.objects.items():
         has_volumes = isinstance(item, Instance) and any(
             getattr(own, "effect", None) for own in item.asset.contents.objects
@@ -91,7 +94,5 @@ def collision_nodes(glb: Glb, document: MapDocument, world: World) -> list[int]:
         for own in expanded(item, Brush) if has_volumes and isinstance(item, Instance) else [item]:
             if isinstance(own, Brush) and own.effect:
                 solid, facts = solids_of([own.faces]), msgspec.to_builtins(own.effect) | {"id": key}
-                nodes.append(
-                    _shape_node(glb, facts["kind"], fan_triangles(solid.corner_starts)[0], solid.corners, facts)
-                )
+                nodes.append(_shape_node(glb, fan_triangles(solid.corner_starts)[0], solid.corners, facts))
     return nodes

@@ -66,8 +66,11 @@ def test_an_arena_keeps_its_instances_lights_lightmap_markers_and_collision(proj
     assert all("TEXCOORD_1" in own["attributes"] for own in level) and "lightmap" in tree["scenes"][0]["extras"]
     kinds = Counter(own.get("extras", {}).get("kind") for own in nodes_in(tree, "Markers"))
     assert (kinds["flag"], kinds["bombsite"], kinds["spawn"]) == (2, 2, len(list(document.of_kind(Spawn))))
-    solid, *volumes = (tree["nodes"][index] for index in tree["scenes"][1]["nodes"])
-    count = tree["accessors"][tree["meshes"][solid["mesh"]]["primitives"][0]["indices"]]["count"]
+    solid, *volumes = nodes_in(tree, "Collision")
+    shape = tree["extensions"]["OMI_physics_shape"]["shapes"][
+        solid["extensions"]["OMI_physics_body"]["collider"]["shape"]
+    ]
+    count = tree["accessors"][tree["meshes"][shape["trimesh"]["mesh"]]["primitives"][0]["indices"]]["count"]
     assert count == 3 * len(solid_triangles(Compiler().layout(document).world))
     assert "ambience" in {own["extras"]["kind"] for own in volumes}
 
@@ -105,7 +108,7 @@ def test_highlands_has_its_ground_and_every_plant(project, tmp_path):
     ],
 )
 def test_an_empty_map_and_odd_lights_are_valid(document, tmp_path):
-    assert len(exported(document, tmp_path)["scenes"]) == 2
+    assert len(exported(document, tmp_path)["scenes"]) == 1
 
 
 @each_corpus_level(".map")
