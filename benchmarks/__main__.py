@@ -6,7 +6,7 @@ import tempfile
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the command does.
 
-from benchmarks import light, matches, navigation, pipeline, sounds, terrain, window
+from benchmarks import endurance, light, matches, navigation, pipeline, sounds, terrain, window
 from benchmarks.report import HEADER
 from compiler.warm_up import ensure_kernels, ensure_match_kernels, load_compiler_kernels, load_light_kernels
 from engine.kernels import kernel_folder
@@ -33,7 +33,10 @@ GROUPS = (
     terrain.highlands_edits,
     terrain.ten_times,
     matches.matches,
+    endurance.long_sitting,
+    endurance.at_the_limits,
 )
+_IN_A_WINDOW = sounds.sound_panel, terrain.highlands_window, endurance.long_sitting
 
 
 def main() -> None:
@@ -50,9 +53,7 @@ def main() -> None:
         for group in GROUPS:
             if sys.argv[1:] and group.__name__ not in sys.argv:
                 continue
-            if (
-                group.__module__ == window.__name__ or group in (sounds.sound_panel, terrain.highlands_window)
-            ) and not os.environ.get("DISPLAY"):
+            if (group.__module__ == window.__name__ or group in _IN_A_WINDOW) and not os.environ.get("DISPLAY"):
                 print(f"Skipping {group.__name__}: there is no display.", file=sys.stderr)
                 continue
             for row in group():

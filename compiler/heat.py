@@ -15,7 +15,7 @@ _COLD_TO_HOT = np.array(
 )
 _UNUSED: Colour = (225, 90, 255, 150)
 _FINEST, _MOST_SIDE, _MOST_LAYERS = 0.6, 220, 96
-_BLUR = {"travel": 1.2, "unused": 2.0}
+_BLUR = {"travel": 1.2, "unused": 1.0}
 _EVENT_BLUR = 2.5
 _LIFT = np.array([0, 0.04, 0])
 

@@ -3,9 +3,10 @@
 import io
 import math
 import zlib
+from collections.abc import Collection
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from engine.arrays import Array
 from engine.geometry.polygons import bounds_of
@@ -13,9 +14,12 @@ from engine.geometry.vectors import cross, row, sub
 from engine.kernels import kernel
 from engine.navigation.graph import Floors, on_cell
 from engine.package.level import Minimap
+from library.documents.objects import Bridge, River, Road
+from library.terrain.curves import curve_through
 
 _PIXELS_PER_METRE, _SIDES = 4, (128, 1024)
 _LOW, _HIGH, _EDGE = np.array([58, 74, 98]), np.array([214, 224, 236]), (18, 22, 30)
+_WATER, _ROAD = (60, 130, 210), (226, 190, 120)
 _SHADES = 64
 _CLIFF = 0.7
 _THUMBNAIL = 320, 240
@@ -40,7 +44,7 @@ def _fill_heights(floors: Floors, chosen: Array, left: float, top: float, pixel:
                     heights[y, x] = max(heights[y, x], place[1])
 
 
-def minimap_of(floors: Floors, cells: Array) -> Minimap | None:
+def minimap_of(floors: Floors, cells: Array, paths: Collection[object] = ()) -> Minimap | None:
     """Of a mask of cells."""
     if not cells.any():
         return None
@@ -57,7 +61,13 @@ def minimap_of(floors: Floors, cells: Array) -> Minimap | None:
     picture = Image.fromarray(
         np.select([around - heights > max(_CLIFF, 1.5 * pixel), heights < -1e8], [1, 0], shades).astype(np.uint8)
     )
-    picture.putpalette(np.vstack([_EDGE, _EDGE, np.linspace(_LOW, _HIGH, _SHADES)]).astype(np.uint8).tobytes())
+    for kind, shade in ((River, _SHADES + 3), (Road, _SHADES + 4), (Bridge, _SHADES + 4)):
+        for path in (own for own in paths if isinstance(own, kind)):
+            line = (curve_through(path.points, 4 * float(pixel))[:, ::2] - (left, top)) / pixel
+            ImageDraw.Draw(picture).line(line.ravel().tolist(), shade, max(round(path.width / pixel), 4), "curve")
+    picture.putpalette(
+        np.vstack([_EDGE, _EDGE, np.linspace(_LOW, _HIGH, _SHADES + 1), _WATER, _ROAD]).astype(np.uint8).tobytes()
+    )
     picture.save(encoded := io.BytesIO(), "PNG", transparency=0, compress_level=1, compress_type=zlib.Z_RLE)
     return Minimap(encoded.getvalue(), (left, top, left + width * float(pixel), top + height * float(pixel)))
 

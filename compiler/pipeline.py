@@ -308,7 +308,7 @@ class Compiler:
         markers = tuple(markers_of(document).values())
         walked_to = self.walked_to(document)
         with self.timed("minimap"):
-            minimap = minimap_of(graph.floors, walked_to | ~walked_to.any())
+            minimap = minimap_of(graph.floors, walked_to | ~walked_to.any(), document.objects.of_the_land.values())
         return Level(
             settings.title,
             settings.profile,

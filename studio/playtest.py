@@ -42,6 +42,7 @@ class Playtest:
         self.is_compiling = True
         self._package: bytes | None = None
         """The latest, until it has been sent and its flights have been asked for."""
+        self._played: int | None = None
         self._helpers: list[Child] = []
         with self._lock:
             wanted = {name: options for name, options in (("host", host), ("client", client)) if options}
@@ -67,7 +68,9 @@ class Playtest:
     def play(self, package: bytes) -> None:
         """The first starts the match, and each later one takes the place of its map."""
         with self._lock:
-            self._package = package
+            if (identity := hash(package)) == self._played:
+                return
+            self._package, self._played = package, None if self.is_compiling else identity
             for name in () if self.is_compiling else ("client", "host"):
                 self._send(name, {"package": package})
             self._prove_flights()

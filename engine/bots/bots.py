@@ -43,6 +43,7 @@ _NEAR = 14.0
 """Further than this from a goal with no field, a bot first makes for a landmark that is nearer to it."""
 _ROAM_RADIUS, _ROAM_SECONDS = 2.5, 8.0
 _HUNTING = 0.6
+_LONGEST_DETOUR, _VARIED_METRES = 1.25, 100.0
 
 
 @dataclass(eq=False)
@@ -66,6 +67,8 @@ class _Plan:
     """It found no way to what the mode wants, and roams meanwhile."""
     stuck_life: int = 0
     via: int = -1
+    bound_for: Vec | None = None
+    waypoint: Errand | None = None
 
 
 class Bots:
@@ -85,7 +88,7 @@ class Bots:
         self._guide, self._queue = guide if guide and guide.landmarks else None, deque[_Search]()
         self._brains["life"], self._brains["status"], self.orders[:] = 0, ARRIVED, 0
         for plan in self._plans:
-            plan.search = plan.roam = None
+            plan.search = plan.roam = plan.bound_for = None
         if guide:
             self._paths = Paths(guide.graph, guide.ways, np.zeros(LOOKAHEAD, np.int64), np.zeros((2 * LOOKAHEAD, 3)))
             self._searcher, self._searching = guide.new_searcher(), False
@@ -149,16 +152,31 @@ class Bots:
         if brain["status"] == STUCK:
             self._come_unstuck(plan)
         if not arena.is_alive(player) or brain["life"] != arena.arms["life"][player.slot]:
-            plan.roam, plan.via = None, -1
+            plan.roam, plan.via, plan.bound_for = None, -1, None
             return
         search = plan.search
         is_partial = search and brain["field"] == search.field and not search.is_exhausted
         if brain["status"] == NO_WAY and is_partial:
             self._forget_search(plan, guide)
         elif brain["status"] == NO_WAY:
-            plan.roam, plan.barred_until = None, arena.step + steps_of(_ROAM_SECONDS / 2)
+            plan.roam, plan.waypoint, plan.barred_until = None, None, arena.step + steps_of(_ROAM_SECONDS / 2)
         errand = self._tactics.errand_of(player) if arena.step >= plan.barred_until else None
-        self._run(plan, errand or self._roam(plan, guide), guide)
+        self._run(plan, self._varied(plan, errand, guide) if errand else self._roam(plan, guide), guide)
+
+    def _varied(self, plan: _Plan, errand: Errand, guide: Guide) -> Errand:
+        """By way of a landmark. If all took the one shortest route, that alone would decide who wins."""
+        here = self._arena.feet_of(plan.player)
+        gap, was, plan.bound_for = math.dist(here, errand.place), plan.bound_for, errand.place
+        if was is None or math.dist(was, errand.place) > _NEAR:
+            legs = [
+                (math.dist(here, own.place), math.dist(own.place, errand.place), own.place) for own in guide.landmarks
+            ]
+            places = [place for out, on, place in legs if min(out, on) > gap / 4 and out + on < _LONGEST_DETOUR * gap]
+            varies = places and errand.is_pressing and _NEAR < gap / 2 < _VARIED_METRES
+            plan.waypoint = Errand(self._arena.random.choice(places), _ROAM_RADIUS) if varies else None
+        if plan.waypoint and math.dist(here, plan.waypoint.place) < 2 * _ROAM_RADIUS:
+            plan.waypoint = None
+        return plan.waypoint or errand
 
     def _come_unstuck(self, plan: _Plan) -> None:
         """The second time in a life, it gives that life up, as a player would."""
@@ -167,7 +185,7 @@ class Bots:
             arena.tell(Kind.STUCK, plan.player)
         brain["gives_up"], plan.stuck_life = plan.stuck_life == brain["life"], int(brain["life"])
         brain["status"], brain["still_for"], brain["fruitless_for"], brain["link"] = ARRIVED, 0, 0, -1
-        plan.roam, plan.barred_until = None, arena.step + steps_of(_ROAM_SECONDS / 2)
+        plan.roam, plan.waypoint, plan.barred_until = None, None, arena.step + steps_of(_ROAM_SECONDS / 2)
 
     def _roam(self, plan: _Plan, guide: Guide) -> Errand:
         """To a landmark, or to where an enemy is. It keeps to a landmark until it is there."""

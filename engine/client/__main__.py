@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from engine.client.session import Session
 
 
+_FAREWELL_SECONDS = 3.0
+"""A guest's window stays this long, to say why the match ended."""
+
+
 def _take_gifts(parent: Parent, parcels: "Parcels", cues: "CuePlayer", invites: queue.SimpleQueue[Any]) -> None:
     """On a thread of its own, so that checking one holds up no step."""
     for message in iter(parent.inbox.get, None):
@@ -41,6 +45,8 @@ def _play(parent: Parent, session: "Session", steps: float, leaving: Callable[[]
             parent.send({"playing": True})
     if session.ended and not parent.gone.is_set():
         parent.send({"ending": session.ended})
+        if announced and not (session.options.is_local or session.options.headless):
+            parent.gone.wait(_FAREWELL_SECONDS)
     parent.send({"report": session.close()})
 
 

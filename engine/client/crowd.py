@@ -21,7 +21,7 @@ from engine.render.sketch import circle, coloured, lathe, placed, polyline, toge
 
 _MODEL_HEIGHT = 1.8
 _STRIDES_A_SECOND, _FLIP_SECONDS, _FALL_SECONDS, _LIES_SECONDS = 2.1, 0.45, 0.35, 1.5
-_FURTHEST = 400.0
+_FURTHEST, _IN_THE_FACE = 400.0, 0.55
 _SHIELD = coloured(lathe([(0.46, 0.98), (0.5, 1.0), (0.46, 1.02)], 14), (130, 225, 255, 255))
 
 
@@ -52,7 +52,11 @@ def ninjas(sight: Sight, camera: Camera, size: Size, unseen: int | None) -> Arra
         for own in sight.recent.effects
         if own.kind == Kind.MOVE and own.detail & Event.AIR_STEP and own.actor in sight.entrants
     }
-    for slot in slots[seen[gaps < _FURTHEST]].tolist():
+    is_apart = (
+        np.linalg.norm(sight.feet[slots[seen]] + (0, level.profile.eye_height, 0) - camera.position, axis=1)
+        > _IN_THE_FACE
+    )
+    for slot in slots[seen[(gaps < _FURTHEST) & is_apart]].tolist():
         yaw, pitch = sight.blend.aim_of(slot)
         pose = _pose_of(sight, slot, speeds[slot], pitch, flips.get(slot, math.inf))
         model = ninja(colour_of(TEAMS[sight.team_of(slot) % 3], slot), pose)

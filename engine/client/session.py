@@ -22,6 +22,7 @@ from engine.net.quic import call
 from engine.package.codec import decode_level
 
 _STEPS_PER_SEND = 2
+_SILENCE_SECONDS = 1.0
 
 
 class Session:
@@ -53,6 +54,10 @@ class Session:
 
     @property
     def progress(self) -> str:
+        if self.ended:
+            return f"The match is over: {self.ended}."
+        if self.line.scene and time.monotonic() - self.line.scene_arrival > _SILENCE_SECONDS:
+            return "The host is not answering…"
         for parcel, data in list(self.line.downloads.values())[:1]:
             noun = "sounds" if parcel == self.line.bank else "map"
             return f"Fetching the {noun}: {len(data) / 1e6:.1f} of {parcel.size / 1e6:.1f} MB"

@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import itertools
 import math
 from collections import Counter
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from engine.movement.profile import STEPS_PER_SECOND
 from engine.net.channel import Channel
 from engine.net.fragments import fragments_of
 from engine.net.messages import (
+    LONGEST_NAME,
     PROTOCOL,
     Buy,
     Hello,
@@ -138,7 +140,10 @@ class Hosting:
         ):
             raise StudioError("the invite's secret is wrong")
         self.game.match.require_room(sum(own.name is not None and not own.player for own in self.peers))
-        peer.name = _printable(hello.name) or "Guest"
+        name = _printable(hello.name) or "Guest"
+        taken = {own.name for own in self.peers} | {own.name for own in self.game.arena.players.values()}
+        numbered = (f"{name[: LONGEST_NAME - 4]} {number}" for number in itertools.count(2))
+        peer.name = next(own for own in itertools.chain([name], numbered) if own not in taken)
         peer.tell(self._stage)
         if self._bank:
             peer.tell(Sounds(self._bank[0]))

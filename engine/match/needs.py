@@ -49,13 +49,13 @@ def lacks(markers: Mapping[int, Marker], mode: str) -> Iterator[Lack]:
         yield Lack("a spawn" if least == 1 else "two spawns")
     for noun, wanted, count, keys in _exact_counts(markers, mode):
         if count != wanted:
-            yield Lack(f"{wanted} {noun}, and the map has {count or 'none'}", keys)
+            yield Lack(f"{wanted} {noun}" + f", and the map has {count}" * bool(count), keys)
 
 
 def obstacle_to(markers: Mapping[int, Marker], mode: str) -> str:
     """Why a mode cannot be played, or "". A free-for-all always can, from a stand-in spawn."""
     found = [] if mode == "ffa" else [lack.what for lack in lacks(markers, mode)]
-    return f"{MODES[mode]} needs {'; '.join(found[:3])}" if found else ""
+    return f"{MODES[mode]} needs {'; '.join(found[:4])}" if found else ""
 
 
 def require_playable(level: Level, mode: str) -> None:

@@ -10,7 +10,7 @@ from engine.match.arena import Arena, Player
 from engine.movement.state import GROUNDED, QUANTA
 from engine.package.level import Level, Marker
 
-_ROUND_A_CAMP = 8
+_ROUND_A_CAMP = 20
 
 
 def start_points(level: Level) -> list[Marker]:
@@ -51,6 +51,7 @@ class Spawns:
         places = np.array([state["position"][0] for state in states]) / QUANTA
         gaps = np.linalg.norm(places[:, None] - arena.states["position"][[own.slot for own in others]] / QUANTA, axis=2)
         safety = gaps[:, [own.side != player.side for own in others]].min(axis=1, initial=1e6)
-        order = np.argsort(-np.where(gaps.min(axis=1) < arena.profile.hull_width, 0, safety), kind="stable")
-        chosen: Array = states[order[arena.random.randrange((len(states) + 1) // 2)]]
+        is_free = gaps.min(axis=1) >= arena.profile.hull_width
+        order = np.argsort(-safety * is_free, kind="stable")[: is_free.sum() or None]
+        chosen: Array = states[order[arena.random.randrange(min((len(states) + 1) // 2, len(order)))]]
         return chosen

@@ -84,3 +84,10 @@ class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def record(self) -> Record:
         """The form that kernels read."""
         return record_of(msgspec.structs.asdict(self))
+
+
+_UNITS = {Seconds: "s", _Period: "s", Length: "m", _Range: "m", Rate: "m/s", _Pull: "m/s²"}
+
+
+def unit_of(figure: str) -> str:
+    return _UNITS.get(Rules.__annotations__[figure], "")

@@ -370,7 +370,7 @@ class MapStudio:
         if not (preview := self._background.preview):
             return None
         walk = Walk(preview, self.workspace.camera, Controls())
-        return position_of(walk.player.state), walk.player.controls.yaw
+        return position_of(walk.player.state), float(walk.player.controls.yaw)
 
     def _forget_solved_problem(self) -> None:
         known = self._background.problems + self._background.waived

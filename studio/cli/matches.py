@@ -40,14 +40,18 @@ def _seconds_to_play(seconds: float | None, headless: bool) -> float:
     return seconds or (_DEFAULT_HEADLESS_SECONDS if headless else math.inf)
 
 
-def _say_remarks(session: "Playtest") -> None:
+def _keep_remarks(session: "Playtest", source: Path | None) -> None:
+    """Where the editor finds them."""
     from engine.arrays import place_name
+    from studio.playtest_log import PlaytestLog
 
-    for remark in session.take_remarks():
+    if remarks := session.take_remarks():
+        PlaytestLog(source, say).add_remarks(remarks)
+    for remark in remarks:
         say(f"Note from {remark.author} at {place_name(remark.place)}: {remark.text}")
 
 
-def _follow(session: "Playtest", seconds: float = math.inf, tells: bool = False) -> None:
+def _follow(session: "Playtest", source: Path | None, seconds: float = math.inf, tells: bool = False) -> None:
     """Until it ends, its time is up or Ctrl+C is pressed. If it `tells`, it prints the invite and the lobby."""
     invite, names, deadline = None, list[str](), math.inf
     with contextlib.suppress(KeyboardInterrupt):
@@ -59,13 +63,13 @@ def _follow(session: "Playtest", seconds: float = math.inf, tells: bool = False)
             lobby = session.lobby
             if tells and names != (names := [name for name, _ in lobby]):
                 say(f"Playing: {', '.join(f'{name} ({trip} ms)' for name, trip in lobby) or 'nobody'}")
-            _say_remarks(session)
+            _keep_remarks(session, source)
+    _keep_remarks(session, source)
 
 
 def _report_of(session: "Playtest", subject: Path | str) -> dict[str, Any]:
     if session.failure:
         raise file_error(subject, session.failure)
-    _say_remarks(session)
     return {key: own for key, own in session.report.items() if key not in ("outcomes", "step_seconds")}
 
 
@@ -110,7 +114,7 @@ def playtest(
     try:
         light = "none" if headless and not (record or share) else "draft"
         _start(session, path, level_to_play(path, mode, textures, threads, no_cache, light), share or not headless)
-        _follow(session, tells=share)
+        _follow(session, path, tells=share)
     finally:
         session.join()
     finish(_report_of(session, path), as_json)
@@ -153,7 +157,7 @@ def host(
     session = Playtest(options, None)
     try:
         _start(session, path, level_to_play(path, mode, textures, threads, no_cache, "draft"), True)
-        _follow(session, seconds or math.inf, tells=True)
+        _follow(session, path, seconds or math.inf, tells=True)
     finally:
         session.join()
     finish(_report_of(session, path), as_json)
@@ -184,7 +188,7 @@ def join(
     session = Playtest(None, options)
     try:
         session.call(parsed)
-        _follow(session)
+        _follow(session, None)
     finally:
         session.join()
     finish(_report_of(session, f"{parsed.host}:{parsed.port}"), as_json)

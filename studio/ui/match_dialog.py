@@ -36,6 +36,10 @@ class Circumstances(NamedTuple):
     shares: bool = False
 
 
+def usual_bots(mode: str) -> int:
+    return {"duel": 1, "ctf": 7, "demolition": 7, "shogun": 31}.get(mode, 5)
+
+
 def _check_box(text: str, is_checked: bool) -> QCheckBox:
     (box := QCheckBox(text)).setChecked(is_checked)
     return box
@@ -113,7 +117,10 @@ class MatchDialog(QDialog):
 
     def _follow_mode(self) -> None:
         mode = self.mode.currentData()
+        was_duel = self.bots.maximum() == 1
         self.bots.setMaximum(1 if mode == "duel" else limits.PLAYERS - 1)
+        if was_duel:
+            self.bots.setValue(usual_bots(mode))
         self.friendly_fire.setEnabled(Setup(mode).has_teams)
         for widget in (*self.equipment.values(), self.protection):
             widget.setEnabled(mode != "shogun")

@@ -4,18 +4,16 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-import msgspec
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from engine.errors import StudioError
 from engine.ui.controls_dialog import ControlsDialog
-from library.documents.values import with_field
 from library.project.open_map import OpenMap
 from library.ui.actions import Action
-from library.ui.dialogs import ask_numbers
 from library.ui.tasks import run_task
 from studio.playtest_log import playtests_folder
 from studio.simulations import await_match_kernels
+from studio.ui.figures_dialog import FiguresDialog
 from studio.ui.match_dialog import PLAY, MatchDialog
 from studio.ui.playtester import WindowPlaytester
 from studio.ui.results_dock import ResultsDock
@@ -73,15 +71,10 @@ class PlayActions:
             playtester.start()
 
     def _edit_figures(self, title: str) -> None:
-        rules = self._map.document.settings.rules
-        figures = {
-            name: own for name, own in msgspec.structs.asdict(rules).items() if name.split("_")[0] in _FIGURES[title]
-        }
-        labels = {name.replace("_", " ").capitalize(): own for name, own in figures.items()}
-        for (name, old), new in zip(figures.items(), ask_numbers(self._window, title, labels) or ()):
-            rules = with_field(rules, name, type(old)(new))
-        if rules != self._map.document.settings.rules:
-            self._map.edit("Change the figures", self._map.document.with_settings(rules=rules))
+        dialog = FiguresDialog(self._window, title, self._map.document.settings.rules, _FIGURES[title])
+        if dialog.exec():
+            self._map.edit("Change the figures", self._map.document.with_settings(rules=dialog.chosen()))
+        dialog.deleteLater()
 
     def _edit_controls(self) -> None:
         (dialog := ControlsDialog(self._window)).exec()

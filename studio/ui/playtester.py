@@ -17,11 +17,10 @@ from engine.match.setup import Setup
 from engine.package.rules import MODES
 from library.project.open_map import OpenMap
 from studio.playtest import Playtest
-from studio.playtest_log import PlaytestLog, Remark, new_recording_path
-from studio.ui.match_dialog import Circumstances
+from studio.playtest_log import PlaytestLog, Remark, latest_recording, new_recording_path
+from studio.ui.match_dialog import Circumstances, usual_bots
 from studio.ui.simulator import Simulator
 
-_USUAL_BOTS = {"duel": 1, "ctf": 7, "demolition": 7, "shogun": 31}
 _LEAST_SECONDS = 10.0
 """A shorter playtest does not take the place of the results before it."""
 
@@ -43,10 +42,11 @@ class WindowPlaytester:
         self.recording: Path | None = None
         """That of the latest playtest to have ended."""
         self.simulator = Simulator(
-            background, post, self._notify, lambda own: self.log.change(outcomes=own, is_simulated=True), on_failure
+            background, post, self._notify, lambda own: self.log.add_outcomes(own, True), on_failure
         )
         self.on_start: Callable[[], None] = lambda: None
         self.camera_start: Callable[[], tuple[Vec, float] | None] = lambda: None
+        self._started_as: object = None
         self._history = open_map.history
         open_map.listeners.append(self._follow_file)
 
@@ -58,6 +58,7 @@ class WindowPlaytester:
         """A map that is saved under a new name takes its log along. Another map has its own."""
         if self._history is not self._map.history:
             self._history, self.log = self._map.history, PlaytestLog(self._map.source, self._on_failure)
+            self.recording = latest_recording(self._map.source)
             self.simulator.cancel()
         elif self.log.source != self._map.source:
             self.log.source = self._map.source
@@ -76,7 +77,11 @@ class WindowPlaytester:
             if self.current.is_compiling
             else "Starting the playtest…"
         )
-        return "Playtest running" if self.current.playing else starting
+        return (
+            "Playtest running" + f", with update {self.current.stage}" * bool(self.current.stage)
+            if self.current.playing
+            else starting
+        )
 
     def obstacles(self) -> dict[str, str]:
         markers = markers_of(self._map.document)
@@ -90,10 +95,11 @@ class WindowPlaytester:
             return chosen
         modes = (*self._map.document.settings.modes, "ctf", "ffa")
         mode = next(own for own in modes if not obstacles[own])
-        return msgspec.structs.replace(chosen or Setup(), mode=mode, bots=_USUAL_BOTS.get(mode, 5), goal=0)
+        return msgspec.structs.replace(chosen or Setup(), mode=mode, bots=usual_bots(mode), goal=0)
 
     def start(self) -> None:
         self.stop()
+        self._started_as = self.log.kept.setup, self.circumstances
         start = self.camera_start() if self.circumstances.at_camera else None
         setup = msgspec.structs.replace(self.setup, start=start, seed=random.getrandbits(32))
         try:
@@ -118,7 +124,8 @@ class WindowPlaytester:
         return False
 
     def play(self) -> None:
-        if not self.update():
+        """Updates the running match, unless another has been set up since it began."""
+        if self._started_as != (self.log.kept.setup, self.circumstances) or not self.update():
             self.start()
 
     def hear(self, bank: Bank) -> None:
@@ -140,12 +147,11 @@ class WindowPlaytester:
         self._logs = {}
 
     def _collect(self, playtest: Playtest, log: PlaytestLog) -> None:
-        if fresh := playtest.take_remarks():
-            log.change(remarks=(*log.kept.remarks, *fresh))
+        log.add_remarks(playtest.take_remarks())
         if playtest.ended.is_set() and (outcomes := playtest.report.get("outcomes")):
             self.recording = playtest.options.record if playtest.options else None
             if outcomes.seconds >= _LEAST_SECONDS:
-                log.change(outcomes=outcomes, is_simulated=False)
+                log.add_outcomes(outcomes, False)
 
     def _changed(self) -> None:
         for playtest, log in list(self._logs.items()):
@@ -158,6 +164,10 @@ class WindowPlaytester:
                 self.current = None if playtest is self.current else self.current
                 if playtest.failure:
                     self._on_failure(f"The playtest stopped: {playtest.failure}")
+        self._notify()
+
+    def reread(self) -> None:
+        self.log.reread()
         self._notify()
 
     def forget_remarks(self, remarks: list[Remark]) -> None:

@@ -100,7 +100,7 @@ class ReplayWindow(QMainWindow):
         self.view.invalidate()
 
     def _follow_next(self) -> None:
-        self.cameras.setCurrentIndex((self.cameras.currentIndex() + 1) % self.cameras.count())
+        self.cameras.setCurrentIndex(self.cameras.currentIndex() % max(self.cameras.count() - 1, 1) + 1)
 
     def _toggle_play(self) -> None:
         self.reel.is_playing = not self.reel.is_playing

@@ -36,7 +36,7 @@ class ResultsDock(QWidget):
         super().__init__()
         self._playtester, self._background = playtester, background
         self.layer, self.plots, self.button = QComboBox(), OutcomePlots(), QPushButton()
-        self.overview = QPushButton("Look from above")
+        self.overview, self.other = QPushButton("Look from above"), QPushButton()
         self.summary, self.staleness, self._progress = plain_label(), plain_label(), QProgressBar(textVisible=False)
         for name, title in _LAYERS.items():
             self.layer.addItem(title, name)
@@ -47,14 +47,16 @@ class ResultsDock(QWidget):
         self.button.setToolTip("Bots play many matches of the present set-up, on all cores  (F12)")
         row, left, right = QHBoxLayout(self), QVBoxLayout(), QVBoxLayout()
         for column, widgets in (
-            (left, (self.button, self.layer, self.overview, self._progress, self.staleness)),
-            (right, (self.summary, self.plots)),
+            (left, (self.button, self.layer, self.overview, self._progress)),
+            (right, (self.summary, self.staleness, self.plots)),
         ):
             for widget in widgets:
                 column.addWidget(widget)
             column.addStretch()
             row.addLayout(column, int(column is right))
         self.overview.clicked.connect(lambda: look_down_on(self._played_box()))
+        left.insertWidget(1, self.other)
+        self.other.clicked.connect(self._show_other)
         self.button.clicked.connect(self.simulate)
         self.layer.currentIndexChanged.connect(self._ask)
         playtester.listeners.append(self._ask)
@@ -73,8 +75,14 @@ class ResultsDock(QWidget):
         """With nothing to show yet, it has bots make something."""
         self.wanted.emit()
         self.layer.setCurrentIndex((self.layer.currentIndex() + 1) % self.layer.count())
-        if not (self._playtester.log.kept.outcomes or self._playtester.simulator.progress):
+        if not (
+            self._playtester.log.kept.outcomes or self._playtester.simulator.progress or self._playtester.is_running
+        ):
             self.simulate()
+
+    def _show_other(self) -> None:
+        self._playtester.log.show_other()
+        self._ask()
 
     def _played_box(self) -> Array:
         outcomes = self._playtester.log.kept.outcomes
@@ -97,9 +105,12 @@ class ResultsDock(QWidget):
         outcomes, measured = kept.outcomes, heatmap if isinstance(heatmap, Heatmap) else None
         self.button.setText("Cancel" if working else "Simulate")
         self.overview.setEnabled(bool(outcomes and outcomes.places["travel"]))
+        self.other.setText("Show the playtest's" if kept.is_simulated else "Show the simulation's")
+        self.other.setVisible(bool(kept.other))
         self._progress.setVisible(bool(working))
         is_stale = bool(outcomes and measured and measured.fingerprint != outcomes.fingerprint)
         self.staleness.setText("The map has changed since" * is_stale)
+        self.staleness.setVisible(is_stale)
         self.plots.show_bars(bars_of(outcomes, measured.unused if measured else None) if outcomes else [])
         if working:
             self._progress.setRange(0, working[2])
@@ -107,7 +118,9 @@ class ResultsDock(QWidget):
             self.summary.setText(f"{working[0]}: {working[1]} of {working[2]} runs" if working[2] else f"{working[0]}…")
         elif outcomes:
             how = "simulated" if kept.is_simulated else "played"
-            captures = f", {outcomes.captures:,} captures" * (outcomes.mode in ("ctf", "shogun"))
+            captures = f", {outcomes.captures:,} capture{'s' * (outcomes.captures != 1)}" * (
+                outcomes.mode in ("ctf", "shogun")
+            )
             self.summary.setText(
                 f"{MODES.get(outcomes.mode)}, {how}: {outcomes.players} players, "
                 f"{outcomes.seconds / 60:,.1f} minutes, {outcomes.kills:,} kills{captures}, {outcomes.stuck:,} stuck"

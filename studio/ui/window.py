@@ -184,6 +184,7 @@ class StudioWindow(QMainWindow):
 
     def _project_changed(self) -> None:
         self.sounds.reread()
+        self.playtester.reread()
         self.panel.reread()
 
     def post(self, work: Callable[[], None]) -> None:

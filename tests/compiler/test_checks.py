@@ -190,12 +190,12 @@ def test_each_mode_names_what_the_map_lacks():
 
     red, blue = Spawn((9, 0, 0), team="red"), Spawn((-9, 0, 0), team="blue")
     assert (lacks("ffa"), lacks("ffa", red), lacks("duel", red)) == (["a spawn."], [], ["two spawns."])
-    assert lacks("ctf", red, Flag((0, 0, 0), team="red")) == ["a blue spawn.", "1 blue flag, and the map has none."]
+    assert lacks("ctf", red, Flag((0, 0, 0), team="red")) == ["a blue spawn.", "1 blue flag."]
     assert lacks("demolition", red, blue, BombSite((0, 0, 0))) == ["2 bomb sites, and the map has 1."]
     assert lacks("shogun", Settlement((0, 0, 0))) == [
         "6 settlements, and the map has 1.",
-        "2 outposts linked to the settlement at (0, 0, 0), and the map has none.",
-        "1 camp linked to the settlement at (0, 0, 0), and the map has none.",
+        "2 outposts linked to the settlement at (0, 0, 0).",
+        "1 camp linked to the settlement at (0, 0, 0).",
     ]
     document, keys = edits.add(document_of(GROUND), *(Settlement((x, 0, 0)) for x in range(6)))
     links = [kind((0, 0, z), settlement=key) for key in keys for z, kind in enumerate((Outpost, Outpost, Camp))]

@@ -31,9 +31,10 @@ def test_play_a_flag_match_update_it_leave_a_note_and_study_it(mapper, tmp_path)
     def set_up(dialog):
         offered = [dialog.mode.itemData(row) for row in range(6) if dialog.mode.model().item(row).isEnabled()]
         assert (offered, dialog.mode.currentData()) == (["ffa", "duel", "ctf"], "ctf")
-        assert "Demolition needs 2 bomb sites" in dialog.reasons.text()
+        assert "Demolition needs 2 bomb sites." in dialog.reasons.text()
         mapper.click(QPoint(20, 8), dialog.bots)
         mapper.keys("ctrl+a", "3")
+        dialog.start.setCurrentText("At the camera")
         mapper.screenshot("match-1-set-up")
         mapper.click_button(dialog, "Play")
 

@@ -223,3 +223,13 @@ def test_an_invite_survives_mail_and_chat(form):
 def test_part_of_an_invite_is_refused(length, tail):
     with pytest.raises(StudioError, match="not a whole invite"):
         parse_invite(str(INVITE)[:length] + "!" + tail)
+
+
+def test_no_two_players_have_one_name():
+    net = Net(bots=1)
+    for name in ("Ash", "Kit", "Kit"):
+        caller = net.call()
+        for message in (Hello(PROTOCOL, SECRET, name), ready()):
+            caller.send_message(encode(message))
+    net.run(0.1)
+    assert [own.name for own in net.game.roster().entrants] == ["Ash", "Ash 2", "Kit", "Kit 2"]

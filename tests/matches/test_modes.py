@@ -330,3 +330,8 @@ def test_the_maps_own_figures_are_the_ones_played_by():
     rules = msgspec.structs.replace(RULES, tickets=7, gold_start=3)
     match = Match(Compiler().level(ground().with_settings(rules=rules)), Setup("shogun"))
     assert (match.arena.vitals["gold"][0] if match.join("") else 0, match.mode.tickets[RED]) == (3, 7)
+
+
+def test_nobody_starts_inside_a_friend_while_there_is_room():
+    match = Match(level(), Setup("shogun"))
+    assert len({match.arena.feet_of(match.join("")) for _ in range(64)}) == 64

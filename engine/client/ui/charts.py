@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from engine.client.sight import Goal, Sight
 from engine.client.ui.ink import GOLD, WHITE, Ink, team_colour
+from engine.match.arena import PLAYING
 from engine.match.tables import CONTESTED, PLANTED
 from engine.navigation.graph import FLIGHT
 from engine.package.level import Level, Minimap
@@ -119,7 +120,11 @@ def paint_signs(ink: Ink, sight: Sight, camera: Camera) -> None:
             x, y = ink.area.center().x(), 96
         if ink.area.contains(x, y):
             _paint_sign(ink, goal, QPointF(x, y), 9)
-            ink.write(x, y + 24, f"{gap:.0f} m", WHITE, 11)
+            ink.write(x, y + 24, f"{goal.marker.name[:24]}  {gap:.0f} m".strip(), WHITE, 11)
     for goal in sight.goals:
-        if goal.carrier >= 0 and (goal.carrier == own_slot or goal.marker.kind == "scroll"):
+        if (
+            sight.blend.after.board.phase == PLAYING
+            and goal.carrier >= 0
+            and (goal.carrier == own_slot or goal.marker.kind == "scroll")
+        ):
             _paint_sign(ink, goal, QPointF(ink.area.center().x(), 96), 11)

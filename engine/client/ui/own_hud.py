@@ -6,12 +6,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPen
 
-from engine.client.sight import Own, Sight
+from engine.client.sight import Goal, Own, Sight
 from engine.client.ui.ink import DIM, GOLD, LEFT, READY, RIGHT, WHITE, Ink
+from engine.match.arena import PLAYING
 from engine.match.happenings import Kind, in_units
 from engine.match.modes.shogun import WARES, price_of
 from engine.match.setup import ARMOR, GEAR, NET, SHADOW, SHIELD, STARS, WEAPONS
-from engine.match.tables import NEVER
+from engine.match.tables import CONTESTED, NEVER, PLANTED
 from engine.movement.profile import STEP_SECONDS
 from engine.render.camera import Camera
 from engine.ui.hud import paint_abilities
@@ -85,6 +86,35 @@ def _paint_hits(ink: Ink, sight: Sight, camera: Camera) -> None:
                 ink.painter.drawLine(centre + way * 7, centre + way * 15)
 
 
+def _prompt_at(goal: Goal, sight: Sight, own: Own, preferences: Preferences) -> str:
+    """What can be done where the player stands."""
+    reach = sight.level.rules.bomb_defuse_reach if goal.state == PLANTED else goal.marker.radius or 0
+    kind, attacks = goal.marker.kind, sight.team == sight.blend.after.board.gauges[0]
+    if math.dist(goal.place, sight.feet[own.slot]) > reach:
+        return ""
+    if kind == "bombsite" and (goal.state == PLANTED) != attacks:
+        is_open = goal.state == PLANTED or all(other.state != PLANTED for other in sight.goals)
+        return f"Hold {preferences.key_of('use')} to {'plant' if attacks else 'defuse'}" * is_open
+    if kind in ("outpost", "settlement") and goal.owner != sight.team:
+        return (
+            "Contested"
+            if goal.state == CONTESTED
+            else "Taking it"
+            if goal.progress
+            else "Take both its outposts first" * (kind != "outpost")
+        )
+    return f"{preferences.key_of('shop')} opens the shop" * bool(kind == "camp" and own.vitals["may_buy"][0])
+
+
+def _paint_prompt(ink: Ink, sight: Sight, own: Own, preferences: Preferences) -> None:
+    for goal in sight.goals if sight.blend.after.board.phase <= PLAYING and own.slot < len(sight.feet) else ():
+        if text := _prompt_at(goal, sight, own, preferences):
+            box = QRectF(ink.area.center().x() - 130, ink.area.center().y() + 70, 260, 30)
+            ink.plate(box)
+            ink.plate(box.adjusted(0, 0, 2.6 * (goal.progress - 100), 0), QColor(46, 150, 190, 225))
+            ink.write(box.center().x(), box.center().y(), text, WHITE, 15, bold=True)
+
+
 def paint_shop(ink: Ink, sight: Sight, own: Own, preferences: Preferences) -> None:
     box, vitals = QRectF(20, ink.area.center().y() - 90, 250, 70 + 26 * len(WARES)), own.vitals[0]
     ink.plate(box)
@@ -124,3 +154,4 @@ def paint_own(ink: Ink, sight: Sight, own: Own, camera: Camera, preferences: Pre
     _paint_layers(ink, sight, own)
     _paint_weapons(ink, sight, own, preferences)
     _paint_hits(ink, sight, camera)
+    _paint_prompt(ink, sight, own, preferences)

@@ -57,7 +57,7 @@ def _task_of(sight: Sight) -> str:
 def paint_score(ink: Ink, sight: Sight) -> None:
     board, middle, ranked = sight.blend.after.board, ink.area.center().x(), _ranked(sight)
     left = (board.ends_at - sight.step) * STEP_SECONDS
-    ink.plate(QRectF(middle - 130, 10, 260, 38))
+    ink.plate(QRectF(middle - 130, 10, 260, 62))
     ink.write(middle, 29, clock_text(math.ceil(left)) if board.phase == PLAYING else "–", WHITE, 18, bold=True)
     ink.write(middle, 60, _task_of(sight), WHITE, 13)
     if sight.setup.has_teams:
@@ -73,11 +73,11 @@ def paint_score(ink: Ink, sight: Sight) -> None:
             ink.write(middle + 84 * way, 24, str(entrant.score), GOLD if is_own else WHITE, 18, bold=True)
             ink.write(middle + 84 * way, 40, "You" if is_own else entrant.name[:12], DIM, 10)
     if board.phase == WARM_UP:
-        ink.write(middle, 0.3 * ink.area.height(), f"Starting in {max(math.ceil(left), 1)}", WHITE, 30, bold=True)
+        ink.write(middle, 0.36 * ink.area.height(), f"Starting in {max(math.ceil(left), 1)}", WHITE, 30, bold=True)
     elif board.phase != PLAYING:
         noun = "match" if board.phase == MATCH_OVER else "round"
         verdict = f"{_side_name(sight, board.winner)} wins the {noun}" if board.winner else f"The {noun} is drawn"
-        ink.write(middle, 104, verdict, team_colour(board.winner), 30, bold=True)
+        ink.write(middle, 98, verdict, team_colour(board.winner), 30, bold=True)
 
 
 def _colour_of(sight: Sight, occupant: int) -> QColor:
@@ -113,7 +113,7 @@ def paint_news(ink: Ink, sight: Sight) -> None:
             x -= width
     lines = [_news_of(sight, own) for own in sight.recent.news if sight.age_of(own) < _NEWS_SECONDS]
     for row, line in enumerate([own for own in lines if own][-3:]):
-        ink.write(ink.area.center().x(), 0.68 * ink.area.height() + 24 * row, line, WHITE, 17, bold=True)
+        ink.write(ink.area.center().x(), 0.2 * ink.area.height() + 24 * row, line, WHITE, 17, bold=True)
 
 
 def _paint_table(ink: Ink, sight: Sight, entrants: list[Entrant], box: QRectF, pitch: float) -> None:
