@@ -1,6 +1,7 @@
 """What differs between two versions of a map, and what that means for play."""
 
 import functools
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -31,7 +32,7 @@ _GONE: Colour = (240, 70, 60, 130)
 _NEW: Colour = (70, 220, 110, 130)
 _TOUCHED: Colour = (255, 205, 60, 255)
 _MOST_SPAWN_PAIRS, _MOST_BOXES = 8, 2000
-_NOTICED_SECONDS = 0.05
+_NOTICED_SHARE = 0.03
 
 Timed = tuple[str, Journey, float | None]
 
@@ -115,7 +116,9 @@ def differences_between(before: Side, after: Side) -> Differences:
     for route, (title, journey, _) in (before.times | after.times).items():
         was, now = (side.times[route][2] if route in side.times else None for side in (before, after))
         is_shared = route in before.times and route in after.times
-        if is_shared and ((was is None) != (now is None) or abs((was or 0) - (now or 0)) > _NOTICED_SECONDS):
+        if is_shared and (
+            (was is None) != (now is None) or not math.isclose(was or 0, now or 0, rel_tol=_NOTICED_SHARE)
+        ):
             retimed.append(Retimed(title, was, now, journey))
     sketches = (
         Sketch(together([shaded(gone, _GONE), shaded(added, _NEW)]), lines=False, through_walls=True, culled=True),

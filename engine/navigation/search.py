@@ -15,8 +15,8 @@ _VISIT = np.dtype(
 )
 """`search` is negated once the cell is closed. The last two are the seconds at which those abilities are ready."""
 OPEN = np.dtype([("estimate", "f4"), ("cell", "i4")])
-_GREED = 1.12
-"""Trusting the distance to the goal this much more keeps a search of open ground to one line of cells."""
+_GREED, _FAR = 1.12, 150.0
+"""Trusting the distance to a far goal this much more keeps a search of open ground to one line of cells."""
 _NARROW, _SQUEEZE_COST = 0.6, 3.0
 """A link with less play than this costs up to so much more, which keeps routes off trims and the corners of steps."""
 STOP_SECONDS = 0.12
@@ -100,7 +100,7 @@ def find_corridor(graph: Graph, search: Search, first: int, start: Vec, last: in
     for shortcut in search.shortcuts:
         link = graph.links[shortcut]
         after_shortcut = min(after_shortcut, link.seconds * speed + flat_length(sub(goal, load(link.end))))
-    visit = visits[first]
+    visit, greed = visits[first], _GREED if flat_length(sub(goal, start)) > _FAR else 1.0
     visit.search, visit.link, visit.cost, visit.chi_at, visit.warp_at = serial, -1, 0.0, 0.0, 0.0
     store(visit.entry, start)
     heap[0].estimate, heap[0].cell, size = 0.0, first, 1
@@ -132,6 +132,6 @@ def find_corridor(graph: Graph, search: Search, first: int, start: Vec, last: in
                     continue
             visit.search, visit.link, visit.cost, visit.chi_at, visit.warp_at = serial, index, cost, chi_at, warp_at
             store(visit.entry, arrival)
-            push(heap, size, cost + _GREED * left, link.target + 0)
+            push(heap, size, cost + greed * left, link.target + 0)
             size += 1
     return False

@@ -50,7 +50,7 @@ def test_compare_with_a_checkpoint_take_a_change_back_and_export(mapper, dojo, t
     window, dock, opened = mapper.window, mapper.window.studio.comparison, mapper.map.document
     mapper.through_dialogs(lambda: mapper.command("keep a checkpoint"), "Before the wall")
     assert load_map(dojo.parents[1] / "checkpoints/dojo/Before the wall.sfmap").document.digest == opened.digest
-    walled, (wall,) = edits.add(edits.move(opened, [3], (0, 0.5, 0)), edits.box((-8, 0, -19), (-7.5, 7, 14), "stone"))
+    walled, (wall,) = edits.add(edits.move(opened, [3], (0, 0.5, 0)), edits.box((-8, 0, -19), (-7.5, 7, 19), "stone"))
     mapper.map.edit("Wall", walled)
     mapper.command("compare versions")
     mapper.until(lambda: window.background.is_answered("comparison"))
@@ -59,9 +59,7 @@ def test_compare_with_a_checkpoint_take_a_change_back_and_export(mapper, dojo, t
     found = window.background.answers["comparison"]
     assert isinstance(found, Differences) and dock.before.currentText() == "Checkpoint: Before the wall"
     assert [(own.key, own.how) for own in found.changes] == [(3, "changed"), (wall, "added")]
-    assert found.collision_differs and any(
-        own.after > own.before + 0.3 for own in found.retimed if own.before and own.after
-    )
+    assert found.collision_differs and any(own.before and own.after is None for own in found.retimed)
 
     row = dock.tree.topLevelItem(1).child(1)
     dock.tree.scrollToItem(row)
