@@ -10,7 +10,7 @@ from benchmarks import endurance, light, matches, navigation, pipeline, sounds, 
 from benchmarks.report import HEADER
 from compiler.warm_up import ensure_kernels, ensure_match_kernels, load_compiler_kernels, load_light_kernels
 from engine.kernels import kernel_folder
-from engine.processes import collect_garbage_seldom
+from engine.memory import tune_memory
 
 GROUPS = (
     window.start_up,
@@ -44,7 +44,7 @@ def main() -> None:
     if not os.environ.get("SFSTUDIO_CORPUS"):
         print("Skipping the benchmarks: SFSTUDIO_CORPUS is not set.")
         return
-    collect_garbage_seldom()
+    tune_memory()
     ensure_kernels(lambda *progress: None)
     ensure_match_kernels(lambda *progress: None)
     load_compiler_kernels()

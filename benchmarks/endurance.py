@@ -21,6 +21,7 @@ from benchmarks.driving import SFSTUDIO, run_command, until
 from benchmarks.report import Row
 from compiler.export.glb import Glb
 from engine import limits
+from engine.memory import give_back_memory
 from engine.render.gpu import Gpu
 from engine.ui.application import application
 from library.documents.map import MapDocument
@@ -55,6 +56,7 @@ def _edit_at_random(window: StudioWindow, luck: random.Random) -> None:
 
 def _holdings() -> dict[str, float]:
     gc.collect()
+    give_back_memory()
     own, children = psutil.Process(), psutil.Process().children(recursive=True)
     return {
         "the window's memory, MB": own.memory_full_info().pss / 1e6,

@@ -46,14 +46,16 @@ def start_up() -> Iterator[Row]:
                 while not _has_window(title):
                     time.sleep(0.03)
                 times.append(time.perf_counter() - start)
-            time.sleep(3)
+            time.sleep(12)
             processes = [parent := psutil.Process(studio.pid), *parent.children()]
             laps.append((*times, sum(process.memory_full_info().pss for process in processes) / 1e6))
             studio.terminate()
     shown, opened, megabytes = map(statistics.median, zip(*laps))
     yield Row("start to window", shown, "s", 1.5)
     yield Row("start to lqdm3 open", opened, "s")
-    yield Row("memory with lqdm3 open", megabytes, "MB", 600, note="proportional set size, window and worker")
+    yield Row(
+        "memory with lqdm3 open", megabytes, "MB", 600, note="lit and checked; proportional set size, window and worker"
+    )
     with tempfile.TemporaryDirectory() as folder:
         yield Row(
             "`sfstudio compile` lqdm3, whole command",

@@ -12,7 +12,7 @@ import msgspec
 from engine.errors import StudioError
 from library.storage.files import write_file
 
-_MEMORY_BYTES = 256 << 20
+_MEMORY_BYTES = 32 << 20
 _DISK_BYTES = 1 << 30
 
 
@@ -21,7 +21,7 @@ class StageCache:
         self._memory_bytes = memory_bytes
         self._folder, self._lock = folder, threading.Lock()
         self._recent: OrderedDict[bytes, Sequence[bytes]] = OrderedDict()
-        self._size = 0
+        self._size = self._written = 0
         self.built = 0
         """How many results have had to be made."""
 
@@ -60,6 +60,10 @@ class StageCache:
             payload = msgspec.msgpack.encode(list(value))
             with contextlib.suppress(StudioError):  # A full disk makes a build slower next time, and no worse.
                 write_file(self._folder / key.hex(), _seal(key, payload) + payload, durable=False)
+            self._written += len(payload)
+            if self._written > _DISK_BYTES // 2:
+                self._written = 0
+                self.prune()
 
     def prune(self) -> None:
         """Deletes the oldest files once the folder is past its limit."""

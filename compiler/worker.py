@@ -22,6 +22,7 @@ from compiler.pipeline import Compiler
 from compiler.questions import Comparison, Fairness, Heat, Journey, Overlay, Question
 from compiler.warm_up import DRAWING_STEPS, compile_for_matches, ensure_kernels
 from engine.errors import StudioError, explain
+from engine.memory import give_back_memory
 from engine.package.codec import encode_level
 from engine.package.level import layers_of
 from library.documents.map import MapDocument
@@ -61,6 +62,7 @@ class Worker:
                     self._quiet_until = time.monotonic() + _QUIET_SECONDS
                     self._build(self._wanted)
                     self._wanted = None
+                    give_back_memory()
             self._take_job()
 
     def _compile_kernels(self) -> None:

@@ -4,7 +4,6 @@ Messages are pickled, which is safe here because both ends of the pipe are this 
 """
 
 import contextlib
-import gc
 import os
 import pickle
 import queue
@@ -16,13 +15,9 @@ from collections.abc import Callable
 from typing import IO, Any
 
 from engine.errors import explain
+from engine.memory import tune_memory
 
 _GRACE_SECONDS = 1.5
-
-
-def collect_garbage_seldom() -> None:
-    """At Python's usual threshold, full collections take a fifth of the time that numba needs to load."""
-    gc.set_threshold(20_000)
 
 
 def _receive_all(stream: IO[bytes], deliver: Callable[[Any], None]) -> None:
@@ -90,7 +85,7 @@ class Parent:
 
     def __init__(self, grace: float = _GRACE_SECONDS) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole group, and is the parent's to handle.
-        collect_garbage_seldom()
+        tune_memory()
         sys.excepthook = lambda kind, error, trace: print(f"sfstudio: {explain(error)}", file=sys.stderr)
         threading.excepthook = lambda fault: sys.excepthook(fault.exc_type, fault.exc_value or fault.exc_type(), None)
         self._output, self._lock = os.fdopen(os.dup(1), "wb"), threading.Lock()

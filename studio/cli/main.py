@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from engine.errors import StudioError, explain
-from engine.processes import collect_garbage_seldom
+from engine.memory import tune_memory
 from studio.cli import (
     building,
     capacity,
@@ -108,7 +108,7 @@ for _group, (_help, _commands) in _GROUPS.items():
 
 
 def main() -> None:
-    collect_garbage_seldom()
+    tune_memory()
     arguments = sys.argv[1:]
     first = arguments[0] if arguments else "."
     is_mistyped_command = re.fullmatch(r"[a-z][a-z-]*", first) and not Path(first).exists()

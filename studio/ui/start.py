@@ -10,6 +10,7 @@ from PySide6.QtCore import QTimer
 
 from engine.errors import explain
 from engine.folders import data_folder
+from engine.memory import give_back_memory
 from engine.ui.application import application
 from library.project.project import Project
 from library.ui.actions import reporting
@@ -52,6 +53,8 @@ def run_studio(target: Path | None, textures: Path | None) -> None:
     heartbeat = QTimer(window, interval=250)  # Python runs signal handlers only when it has control.
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
+    (tidying := QTimer(window, interval=10_000)).timeout.connect(give_back_memory)
+    tidying.start()
     try:
         window.show()
         app.processEvents()
