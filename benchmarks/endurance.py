@@ -203,4 +203,9 @@ def at_the_limits() -> Iterator[Row]:
             refusal, refusing, _ = _capped(make(Path(folder, "more"), limit + 1))
         outcome = f"{megabytes:,.0f} MB" if status == 0 else f"**failed, with status {status}**"
         past = f"past it, refused in {refusing:.1f} s" if refusal == 2 else f"**past it, status {refusal}**"
-        yield Row(f"`{arguments[0]}` of {limit:,} {name}", seconds, "s", note=f"{outcome}; {past}")
+        yield Row(
+            f"`{' '.join(own for own in arguments[:2] if isinstance(own, str))}` of {limit:,} {name}",
+            seconds,
+            "s",
+            note=f"{outcome}; {past}",
+        )

@@ -1,5 +1,6 @@
 """The real command, in its own process, with no display."""
 
+import contextlib
 import hashlib
 import json
 import os
@@ -16,6 +17,9 @@ import psutil
 import pytest
 from PIL import Image
 
+from engine.package import codec
+from engine.package.ground import PLANT
+from engine.package.light import PROBE
 from tests.support import CASES, CORPUS, ROOM, ROOT, answer, files_in, is_running, needs_corpus, sfstudio, wait_for
 
 DOOR = CASES / "routes" / "door-open.map"
@@ -43,6 +47,21 @@ def test_the_manuals_examples_run(tmp_path):
     for script in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "scripting.md").read_text(), re.DOTALL):
         subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     assert {"dojo.png", "dojo.sfpak", "yard.sfpak", "arena/.gitignore"} <= files_in(tmp_path).keys()
+    loader = {}
+    with contextlib.chdir(tmp_path):
+        exec(re.search(r"```python\n(.*?)```", (ROOT / "docs" / "packages.md").read_text(), re.DOTALL)[1], loader)
+    real = codec._TABLES | {"light/probes.bin": PROBE, "ground/plants.bin": PLANT}
+    assert {name: np.dtype(rows) for name, rows in loader["ROWS"].items()} == real and len(loader["corners"])
+
+
+def test_the_manuals_links_lead_somewhere():
+    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for name, heading in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / name if name else page
+            titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if heading else [""]
+            assert target.exists() and heading in [
+                re.sub(r"[^\w -]", "", own).lower().replace(" ", "-") for own in titles
+            ]
 
 
 def test_version_and_doctor():
