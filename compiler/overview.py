@@ -70,7 +70,7 @@ def labelled(picture: Image.Image, level: Level, camera: Camera) -> Image.Image:
     """With its title, its geometry hash, a scale, and its spawns and objectives."""
     pen, (width, height) = ImageDraw.Draw(picture, "RGBA"), picture.size
     letter = max(min(height // 45, width // 60), 8)
-    font = ImageFont.load_default(letter)
+    font, written = ImageFont.load_default(letter), list[tuple[float, float]]()
 
     def write(place: tuple[float, float], text: str, anchor: str, colour: tuple[int, ...] = _INK) -> None:
         text = " ".join(text.encode(errors="replace").decode().split())
@@ -80,16 +80,14 @@ def labelled(picture: Image.Image, level: Level, camera: Camera) -> Image.Image:
 
     for marker in level.markers:
         (x, y), colour, dot = camera.pixel_of(marker.position, picture.size), site_colour(marker.team), letter / 3.5
-        pen.ellipse(
-            (x - dot, y - dot, x + dot, y + dot),
-            _INK if marker.kind == "spawn" and not marker.team else colour,
-            _PLATE,
-            2,
-        )
-        if marker.kind != "spawn":
-            kind = _TITLES.get(marker.kind, marker.kind)
-            name = marker.name if len(marker.name) > 2 else f"{marker.team} {kind} {marker.name}".strip()
-            write((x, y - letter), name[:1].upper() + name[1:], "ms", colour)
+        is_plain = marker.kind == "spawn" and not marker.team
+        pen.ellipse((x - dot, y - dot, x + dot, y + dot), _INK if is_plain else colour, _PLATE, 2)
+    for marker in sorted((own for own in level.markers if own.kind != "spawn"), key=lambda own: not own.name):
+        (x, y), kind = camera.pixel_of(marker.position, picture.size), _TITLES.get(marker.kind, marker.kind)
+        name = marker.name if len(marker.name) > 2 else f"{marker.team} {kind} {marker.name}".strip()
+        is_crowded = any(abs(x - own[0]) < 5 * letter and abs(y - letter - own[1]) < 1.5 * letter for own in written)
+        written.append((x, y + 2 * letter if is_crowded else y - letter))
+        write(written[-1], name[:1].upper() + name[1:], "ms", site_colour(marker.team))
     metres = max(
         step * 10**power for power in range(5) for step in (1, 2, 5) if step * 10**power <= max(camera.span / 4, 1)
     )

@@ -15,7 +15,6 @@ from engine.recording.chain import HEADER, PACKAGE, SEGMENT, ChainWriter
 
 FORMAT = 1
 STAGE_BYTES = 4
-SUFFIX = ".sfdemo"
 STEPS_PER_MOMENT, MOMENTS_PER_SEGMENT = 4, 32
 
 

@@ -43,9 +43,8 @@ class Change(NamedTuple):
 
 
 def read_entries(data: bytes, source: object) -> Entries:
-    """An empty file, which is how git gives one that is not there, has none."""
     entries = Entries()
-    for number, label, text in labelled_lines(data, source) if data else ():
+    for number, label, text in labelled_lines(data, source):
         try:
             fields = parsed(text)
             if not isinstance(fields, dict) or (label.isdecimal() and fields.get("kind") not in _KINDS):

@@ -35,7 +35,8 @@ def _missing_blobs(texts: Iterable[bytes], sources: list[Path], folder: Path) ->
 
 def merge_files(inputs: tuple[Path, Path, Path], output: Path, home: Path) -> tuple[list[Change], Path | None]:
     """Base, ours and theirs. With conflicts, their side of those goes into a second map, beside `home`."""
-    merged = merge_entries(*(read_entries(read_file(path), path) for path in inputs))
+    base = read_file(inputs[0]) or HEADER  # Git gives an empty one for a map that both sides added.
+    merged = merge_entries(read_entries(base, inputs[0]), *(read_entries(read_file(own), own) for own in inputs[1:]))
     maps, other = {output: write_entries(merged.ours)}, None
     if merged.conflicts:
         text, stem = write_entries(merged.theirs), home.name.removesuffix(MAP_SUFFIX)

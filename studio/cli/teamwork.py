@@ -19,7 +19,7 @@ def _entries_at(path: Path) -> "Entries":
     from library.storage.files import read_file
 
     if path.suffix.lower() not in FOREIGN_SUFFIXES:
-        return read_entries(b"" if path.as_posix() == "/dev/null" else read_file(path), path)
+        return {} if path.as_posix() == "/dev/null" else read_entries(read_file(path), path)
     from studio.cli.loading import document_at
 
     return read_entries(encode_map(document_at(path)), path)

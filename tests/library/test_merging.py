@@ -138,6 +138,11 @@ def test_diff_lists_changes_by_id_and_what_they_mean_for_play(tmp_path):
     assert (
         "cut, line 6" in sfstudio("merge", "a.sfmap", "b.sfmap", "cut", "-o", "b.sfmap", cwd=tmp_path, status=2).stderr
     )
+    (tmp_path / "empty").touch()
+    assert (
+        "not a SHADOWFRAG map"
+        in sfstudio("merge", "a.sfmap", "b.sfmap", "empty", "-o", "b.sfmap", cwd=tmp_path, status=2).stderr
+    )
     assert load_map(tmp_path / "b.sfmap").document.digest == walled.digest
 
 
