@@ -40,6 +40,8 @@ from library.documents.objects import Brush, Cover, Light, Road, Terrain, Tile
 from library.terrain.relief import eroded
 
 STAGE = "Compiling kernels (first run only)"
+_MODULE = "compiler.warm_up"
+"""Not `__name__`, which is another in a helper that starts one of its own."""
 _EVERY_GROUP = "all"
 _KEEP_SECONDS = 60 * 24 * 3600
 _HERE = (0.0, 0.0, 0.0)
@@ -128,7 +130,7 @@ def _marker(group: str) -> Path:
         path for package in ("engine", "compiler") for path in (Path(__file__).parents[1] / package).rglob("*.py")
     )
     stamps = [(str(path), path.stat().st_mtime_ns) for path in sources]
-    identity = repr((group, source_digest(__name__), stamps, numba.__version__, sys.version))
+    identity = repr((group, source_digest(_MODULE), stamps, numba.__version__, sys.version))
     return kernel_folder() / f"ready-{hashlib.sha256(identity.encode()).hexdigest()[:20]}"
 
 
@@ -150,7 +152,7 @@ def compile_for_matches(then: Callable[[], None]) -> Child | None:
     if has_match_kernels():
         then()
         return None
-    child = Child(__name__, lambda _: then())
+    child = Child(_MODULE, lambda _: then())
     child.send(_EVERY_GROUP)
     return child
 
@@ -174,7 +176,7 @@ def _compile_all(group: str, marker: Path, progress: Callable[[int, int], None])
     progress(0, len(steps))
     marker.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(marker.parent / "lock"):  # A second process waits for the first, and then only loads.
-        helper = Child(__name__, lambda _: ended.set())
+        helper = Child(_MODULE, lambda _: ended.set())
         helper.send(group)
         try:
             for done, step in enumerate(steps, start=1):

@@ -12,8 +12,10 @@ from library.documents.soundness import require_sound_groups, require_sound_land
 
 
 def restore(document: MapDocument, other: MapDocument, keys: Collection[Key]) -> MapDocument:
-    """An object that the other lacks is removed. One whose group is not here goes to the top."""
-    items = {key: other.objects.get(key) for key in keys if isinstance(key, int)}
+    """Twins come too. An object that the other lacks is removed. One whose group is not here goes to the top."""
+    ids = {key for key in keys if isinstance(key, int)}
+    ids |= {item.twin for own in (document, other) for item in own.objects.some(ids).values() if item.twin > 0}
+    items = {key: other.objects.get(key) for key in ids}
     needed = {name for item in items.values() if item for name in roles_of(item)}
     document = document.with_roles(role for role in other.roles if f"role {role.name}" in keys)
     document = document.with_missing_roles(role for role in other.roles if role.name in needed).updated(items)

@@ -1,6 +1,7 @@
 """The document that the panels share: its history, its selection and its file."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from engine.errors import StudioError
 from library.documents.history import History, Undoable
 from library.documents.map import MapDocument
 from library.documents.objects import kind_of
+from library.documents.renumbering import numbered_like
 from library.project.map_files import LoadedMap, save_map
 from library.project.project import Project, recovery_folder
 from library.project.recovery import MapSnapshot, Snapshots
@@ -70,6 +72,8 @@ class OpenMap(Undoable[Version]):
         old, ours, new = self._saved.document, self.history.current.document, loaded.document
         if self.is_unsaved and (self.path or not ours.objects.holds_the_same_as(old.objects)):
             return False
+        if not self.path:
+            loaded = replace(loaded, document=(new := numbered_like(new, old)))
         fields = msgspec.structs.asdict(ours.settings).items()
         new = new.with_settings(**{name: own for name, own in fields if own != getattr(old.settings, name)})
         self._saved = loaded

@@ -18,6 +18,8 @@ from library.storage.files import read_file
 
 FORMAT = 1
 LOOSE_BLOBS = "sfblobs"
+THEIRS = re.compile(r"\.theirs\d*$")
+"""Ends the name of the other side of a merge, which is not a map of the project's."""
 _MARKER = "shadowfrag.json"
 _UNFIT_NAME = re.compile(r'^$|^[ .]|[ .]$|[/\\:*?"<>|\x00-\x1f]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
 _LONGEST_NAME = 200
@@ -101,7 +103,11 @@ class Project:
         return self.root / "maps" / f"{require_file_name(name, 'map')}.sfmap"
 
     def maps(self) -> list[Path]:
-        return sorted(path for path in (self.root / "maps").glob("*") if path.suffix.lower() == ".sfmap")
+        return sorted(
+            path
+            for path in (self.root / "maps").glob("*")
+            if path.suffix.lower() == ".sfmap" and not THEIRS.search(path.stem)
+        )
 
     def thumbnail_path(self, digest: str) -> Path:
         return self.root / ".studio" / "thumbnails" / f"{digest}.png"

@@ -14,7 +14,7 @@ from library.documents.entries import Change, read_entries, write_entries
 from library.documents.merging import merge_entries
 from library.documents.text import HEADER
 from library.project.map_files import MAP_SUFFIX
-from library.project.project import Project, blob_folders, require_file_name
+from library.project.project import THEIRS, Project, blob_folders, require_file_name
 from library.storage.files import read_file, write_file, write_files
 
 _DIGEST = re.compile(rb'"([0-9a-f]{64})"')
@@ -46,6 +46,22 @@ def merge_files(inputs: tuple[Path, Path, Path], output: Path, home: Path) -> tu
     sources = [folder for path in inputs for folder in blob_folders(path)]
     write_files(_missing_blobs(maps.values(), sources, blob_folders(home)[0]) | maps)
     return merged.conflicts, other
+
+
+def conflict_files(source: Path) -> list[Path]:
+    """The other sides of a map's merges, until they are deleted."""
+    return sorted(
+        own for own in source.parent.glob(f"*{MAP_SUFFIX}") if THEIRS.sub("", own.stem) == source.stem != own.stem
+    )
+
+
+def conflict_notice(source: Path | None) -> str:
+    names = [own.name for own in conflict_files(source)] if source else []
+    return (
+        f"A merge left conflicts. In Compare, take what you want from {names[0]}, and then delete that file."
+        if names
+        else ""
+    )
 
 
 def register_with_git(project: Project) -> None:

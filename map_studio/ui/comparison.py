@@ -24,8 +24,9 @@ from engine.arrays import Vec, as_vec
 from engine.errors import StudioError
 from library.documents.entries import Change
 from library.documents.map import MapDocument
-from library.project.map_files import load_map, save_map
-from library.project.teamwork import checkpoint_path, checkpoints_of
+from library.documents.renumbering import numbered_like
+from library.project.map_files import FOREIGN_SUFFIXES, load_map, save_map
+from library.project.teamwork import checkpoint_path, checkpoints_of, conflict_files
 from library.ui.actions import reporting
 from library.ui.dialogs import ask, ask_texts
 from library.ui.tasks import run_task
@@ -44,6 +45,8 @@ class _Versions(QComboBox):
     def __init__(self) -> None:
         super().__init__(minimumContentsLength=16)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMaxVisibleItems(14)
+        self.setStyleSheet("combobox-popup: 0")
         self.sources: list[Source] = []
         self.chosen: tuple[str, MapDocument | None] = _NOW, None
 
@@ -98,11 +101,7 @@ class ComparisonDock(QWidget):
         versions: dict[str, Source] = {_NOW: None, "As it was opened": steps[0].value.document}
         if source:
             versions |= {"As it is on disk": source}
-            versions |= {
-                printable(path.name): path
-                for path in source.parent.glob("*.theirs*")
-                if path.name.startswith(f"{source.stem}.")
-            }
+            versions |= {f"Their side: {printable(path.name)}": path for path in conflict_files(source)}
             versions |= {f"Checkpoint: {printable(path.stem)}": path for path in checkpoints_of(source)}
         for number, step in list(enumerate(steps))[:0:-1][:_MOST_STEPS]:
             versions[f"After step {number}: {printable(step.label)}"] = step.value.document
@@ -118,6 +117,8 @@ class ComparisonDock(QWidget):
                 title, source = printable(Path(name).name), Path(name)
             if isinstance(path := source, Path):
                 source = run_task(self, f"Reading {path.name}", lambda progress: load_map(path).document)
+                if path.suffix.lower() in FOREIGN_SUFFIXES:
+                    source = numbered_like(source, self._map.document)
             menu.chosen = title, source  # type: ignore[assignment]
         finally:
             self._list_versions()
@@ -206,6 +207,6 @@ class ComparisonDock(QWidget):
 
     def _take_back(self) -> None:
         if earlier := self.before.chosen[1]:
-            self._map.edit(
+            self._map.replace(
                 "Take back", restore(self._map.document, earlier, [own.key for own in self._chosen_changes()])
             )

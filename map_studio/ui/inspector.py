@@ -169,16 +169,12 @@ class Inspector(QScrollArea):
                 elif isinstance(editor, QComboBox):
                     editor.setCurrentIndex(-1 if entry.mixed else entry.choices.index(str(value)))
                     (editor.lineEdit() or editor).setPlaceholderText(_MIXED)
-                else:
-                    editor.setText(
-                        ""
-                        if entry.mixed
-                        else printable(value)
-                        if isinstance(value, str)
-                        else f"{round(value, 5) + 0.0:.10g}"
-                    )
+                elif not (editor.hasFocus() and editor.isModified()):
+                    was_selected = editor.hasFocus() and editor.selectedText() == editor.text()
+                    text = printable(value) if isinstance(value, str) else f"{round(value or 0, 5) + 0.0:.10g}"
+                    editor.setText("" if entry.mixed else text)
                     editor.setPlaceholderText(_MIXED if entry.mixed else "")
-                    editor.setCursorPosition(0)
+                    editor.selectAll() if was_selected else editor.setCursorPosition(0)
 
     def _typed_value(self, entry: Property, index: int) -> object:
         editor = self.editors[entry.label][index]
@@ -199,6 +195,8 @@ class Inspector(QScrollArea):
             isinstance(editor := self.editors[label][index], QLineEdit) and not editor.isModified()
         ):
             return
+        if isinstance(editor, QLineEdit):
+            editor.setModified(False)
         # Asked afresh, since the document may have changed since the form was filled.
         if (entry := self._current().get(label)) is None:
             return

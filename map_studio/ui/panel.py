@@ -155,8 +155,8 @@ class MapStudio:
 
     def actions(self) -> Iterator[Action]:
         yield from self._terrain_actions.actions()
-        yield Action("checkpoint", "File|", "Keep a checkpoint…", self.comparison.add_checkpoint, icon="flag-checkered")
-        yield Action("compare", "File", "Compare versions", self.comparison.wanted.emit, icon="file-compare")
+        yield Action("checkpoint", "Edit|", "Keep a checkpoint…", self.comparison.add_checkpoint, icon="flag-checkered")
+        yield Action("compare", "Edit", "Compare versions", self.comparison.wanted.emit, icon="file-compare")
         yield from self._tool_actions()
         yield from EditActions(self.scene, self.panes).actions()
         yield from GameplayActions(self.scene, self.panes).actions()

@@ -89,7 +89,8 @@ class ProblemList(QWidget):
 
     def _apply_fix(self) -> None:
         if self._current and (fix := self._current.fix):
-            self._map.edit(fix.label, *fixes.apply_fix(self._map.document, fix))
+            document, keys = fixes.apply_fix(self._map.document, fix)
+            self._map.edit(fix.label, document, [key for key in keys if not document.objects[key].locked])
 
     def _toggle_waiver(self) -> None:
         if (problem := self._current) and problem.waiver:

@@ -39,6 +39,7 @@ class EditActions:
             return bool(self._desk.places) and not self._desk.on_a
 
         yield Action("add-takes", "Sound", "Add takes…", lambda: self._choose(WHOLE_CUE), ("Ctrl+I",), "plus")
+        yield Action("replace-takes", "Sound", "Replace all the cue's takes…", lambda: self._choose(WHOLE_CUE, True))
         yield Action(
             "replace-take",
             "Sound",
@@ -75,12 +76,12 @@ class EditActions:
         )
         yield Action("compile-bank", "File", "Compile a sound bank…", self._compile)
 
-    def _choose(self, index: int) -> None:
+    def _choose(self, index: int, replace: bool = False) -> None:
         if names := QFileDialog.getOpenFileNames(self._tree, f"Takes for {self._desk.cue_name}", self._folder, _SOUNDS)[
             0
         ]:
             self._folder = str(Path(names[0]).parent)
-            self.import_files([Path(name) for name in names], (self._desk.cue_name, index))
+            self.import_files([Path(name) for name in names], (self._desk.cue_name, index), replace)
 
     def import_files(self, paths: list[Path], place: TakeId, replace: bool = False) -> None:
         """They take a take's place, or else are added to the cue."""

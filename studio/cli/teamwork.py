@@ -8,21 +8,18 @@ import typer
 from studio.cli.options import InProject, Json, Output, finish, require_suffix
 
 if TYPE_CHECKING:
-    from library.documents.entries import Entries
+    from library.documents.map import MapDocument
 
 
-def _entries_at(path: Path) -> "Entries":
-    """Git's temporary files have no suffix."""
-    from library.documents.entries import read_entries
-    from library.documents.text import encode_map
+def _documents_at(before: Path, after: Path) -> tuple["MapDocument", "MapDocument"]:
+    from library.documents.renumbering import numbered_like
     from library.project.map_files import FOREIGN_SUFFIXES
-    from library.storage.files import read_file
-
-    if path.suffix.lower() not in FOREIGN_SUFFIXES:
-        return {} if path.as_posix() == "/dev/null" else read_entries(read_file(path), path)
     from studio.cli.loading import document_at
 
-    return read_entries(encode_map(document_at(path)), path)
+    old, new = document_at(before), document_at(after)
+    if after.suffix.lower() in FOREIGN_SUFFIXES:
+        return old, numbered_like(new, old)
+    return numbered_like(old, new) if before.suffix.lower() in FOREIGN_SUFFIXES else old, new
 
 
 def diff(
@@ -34,16 +31,24 @@ def diff(
     as_json: Json = False,
 ) -> None:
     """List what differs between two maps, by object id."""
-    from library.documents.entries import changes_between
+    from library.documents.entries import changes_between, read_entries
+    from library.documents.text import HEADER, encode_map
+    from library.project.map_files import FOREIGN_SUFFIXES
+    from library.storage.files import read_file
 
-    changes = changes_between(_entries_at(before), _entries_at(after))
+    paths = before, after
+    if play or any(own.suffix.lower() in FOREIGN_SUFFIXES for own in paths):
+        texts = list(map(encode_map, documents := _documents_at(*paths)))
+    else:  # Git's temporary files have no suffix and no blobs.
+        texts = [HEADER if own.as_posix() == "/dev/null" else read_file(own) for own in paths]
+    changes = changes_between(*map(read_entries, texts, paths))
     result: dict[str, Any] = {"changes": [own.summary() for own in changes], "conflicts": []}
     lines = list(map(str, changes)) or ["They are the same."]
     if play:
         from compiler.comparing import differences_between, side_of
-        from studio.cli.loading import compiler_for, document_at
+        from studio.cli.loading import compiler_for
 
-        found = differences_between(*(side_of(compiler_for(own), document_at(own)) for own in (before, after)))
+        found = differences_between(*(side_of(compiler_for(path), own) for path, own in zip(paths, documents)))
         routes = [{"route": own.title, "before": own.before, "after": own.after} for own in found.retimed]
         result |= {"collision_changed": found.collision_differs, "routes": routes}
         lines += [found.play_text, *map(str, found.retimed)]

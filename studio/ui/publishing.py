@@ -235,7 +235,8 @@ class Publishing:
                 if not (given := ask_texts(self._window, "Install under other names", {"Prefix": f"{path.stem} "})):
                     return
                 prefix = given[0]
-        self._tell(
-            f"Installed {len(contents.things):,} from {path.name}." if files else "All of it is installed already."
+        names = ", ".join(f"the {own.kind} {own.name}" for own in contents.things[:5]) + "…" * (
+            len(contents.things) > 5
         )
+        self._tell(f"Installed from {path.name}: {names}" if files else "All of it is installed already.")
         self._on_change()

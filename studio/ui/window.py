@@ -23,7 +23,7 @@ from library.ui.history_panel import HistoryPanel
 from library.ui.keys_dialog import KeysDialog
 from library.ui.palette import CommandPalette
 from library.ui.panel import Dock, Panel
-from library.ui.text import plain_label, printable
+from library.ui.text import plain_label, printable, tooltip
 from map_studio.ui.look_actions import wants_light
 from map_studio.ui.panel import MapStudio
 from sound_studio.ui.panel import SoundStudio
@@ -79,6 +79,7 @@ class StudioWindow(QMainWindow):
         self.play_actions = PlayActions(self, self.map, self.playtester, self.results)
         self.files = Files(self, self.map, self.background, self.settings, self._map_opened, self.tell)
         self.files.following.on_change = self.playtester.update
+        self.files.following.notice_changed.connect(self._refresh)
         self.workshop = TextureWorkshop(self.map, self.background, self.studio.panes, self.post)
         self.sounds = OpenSounds(self.map.project, lambda reason: self.post(lambda: self.tell(reason)))
         self.sound_saving = SoundSaving(self, self.sounds, self.map, self.tell)
@@ -325,6 +326,9 @@ class StudioWindow(QMainWindow):
         working, view = self.background.activity, self.studio.view
         waiting = "Opening the map…" if self.background.is_loading or self.background.preview is None else ""
         self._activity.setText(self.playtester.status or (working.stage if working else waiting))
+        if (conflicts := self.files.following.conflict_notice) and not self._activity.text():
+            self._activity.setText("⚠ Merge conflicts: see Compare")
+        self._activity.setToolTip(tooltip(conflicts) if conflicts else "")
         self._progress.setVisible(working is not None)
         if working:
             self._progress.setRange(0, working.total)

@@ -163,3 +163,11 @@ def test_the_editor_copes_when_a_playtest_process_dies(mapper, dojo, victim):
     mapper.closed_questions()
     assert f"the {victim} process ended" in told[0]
     assert not (is_running(playtest.report["host_pid"]) or is_running(playtest.report["client_pid"]))
+
+
+def test_tab_goes_on_to_type_over_the_next_number(mapper, dojo):
+    mapper.start(dojo)
+    mapper.click((0, 5.5, 4))
+    mapper.fill("Size", "60\t1\t30")
+    mapper.keys("Return")
+    assert np.ptp(bounds_of(mapper.map.document, mapper.map.selection), axis=0).tolist() == [60, 1, 30]

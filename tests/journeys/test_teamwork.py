@@ -67,6 +67,9 @@ def test_compare_with_a_checkpoint_take_a_change_back_and_export(mapper, dojo, t
     mapper.click_button(dock, "Take back")
     assert mapper.map.document.digest == edits.move(opened, [3], (0, 0.5, 0)).digest
 
+    shutil.copy(dojo, dojo.with_name("dojo.theirs.sfmap"))
+    mapper.until(lambda: "dojo.theirs.sfmap" in window.statusBar().currentMessage())
+
     mapper.through_dialogs(lambda: mapper.command("export as .glb"), str(tmp_path / "out.glb"))
     mapper.until((tmp_path / "out.glb").exists)
     assert answer("info", tmp_path / "out.glb")["triangles"] > 100

@@ -9,16 +9,17 @@ import numpy as np
 import pytest
 
 from library.documents.entries import read_entries, write_entries
+from library.documents.map import MapDocument, Symmetry
 from library.documents.merging import merge_entries
 from library.documents.objects import Brush, Cover, Group, Spawn
 from library.documents.text import encode_map
 from library.project.map_files import create_project, load_map, save_map
-from library.project.teamwork import merge_files
-from map_studio import edits
+from library.project.teamwork import conflict_notice, merge_files
+from map_studio import edits, symmetry
 from map_studio.restoring import restore
 from map_studio.terrain import making, painting, sculpting
 from map_studio.terrain.brushes import Tip
-from tests.support import FLOOR, answer, document_of, sfstudio
+from tests.support import FLOOR, ROOM, answer, document_of, sfstudio
 from tests.yard import dojo
 
 BASE = dojo()
@@ -179,4 +180,21 @@ def test_git_merges_and_compares_a_project_by_object(tmp_path):
     assert load_map(path).document.digest == joined.digest
     git("merge", "clash", status=1)
     assert load_map(path).document.digest == joined.digest
+    assert project.maps() == [path] and "far hills.theirs.sfmap" in conflict_notice(path)
     assert load_map(path.with_name("far hills.theirs.sfmap")).document.digest == lifted(joined, box).digest
+
+
+def test_taking_back_one_twin_brings_both_with_their_ids():
+    empty = symmetry.set_symmetry(MapDocument(), Symmetry("turn"))
+    pair = symmetry.follow(empty, edits.add(empty, edits.box((4, 0, 4), (5, 1, 5)))[0])
+    first = min(pair.objects)
+    assert restore(symmetry.follow(pair, edits.delete(pair, [first])), pair, [first]).digest == pair.digest
+
+
+def test_a_brush_that_is_inserted_in_a_map_file_is_the_only_change(tmp_path):
+    text = ROOM.read_text()
+    start = text.index("{", text.index("{") + 1)
+    brush = text[start : text.index("}", start) + 2]
+    (tmp_path / "more.map").write_text(text[:start] + brush.replace(" 1 1", " 2 2") + text[start:])
+    found = answer("diff", ROOM, tmp_path / "more.map", "--play")
+    assert ([(own["change"], own["kind"]) for own in found["changes"]], found["routes"]) == ([("added", "brush")], [])

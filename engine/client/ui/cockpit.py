@@ -62,6 +62,7 @@ class Cockpit:
         self._input.begin()
         key = self._input.preferences.key_of
         pages = f"{key('scores')} scores  ·  {key('map')} map  ·  {key('note')} note  ·  {key('settings')} controls"
+        pages += "  ·  Alt+Tab edits" * self._session.options.is_local
         self._tell(self._input.hint("leaves").replace("Esc", f"{pages}  ·  Esc"), _HINT_SECONDS)
 
     def frame(self, size: Size) -> Frame | None:
