@@ -69,6 +69,7 @@ class Session:
 
     def serve(self) -> None:
         """Waits for a packet or for the next step, and deals with what is due."""
+        self._endpoint.is_sheltered = bool(self.line.downloads)  # At 5% loss, a map would take many minutes.
         self._endpoint.wait(self._clock.next_step)
         self.visit.listen(time.monotonic())
         try:

@@ -159,6 +159,8 @@ class Endpoint:
         self.wire_bytes = {"sent": 0, "received": 0}
         """Of UDP's payloads."""
         self._weather = None if weather == FAIR else (Crossing[Any](weather), Crossing[Any](weather))
+        self.is_sheltered = False
+        """From the weather."""
         self._serving = None
         if identity is not None:
             self._serving = _configuration(is_client=False)
@@ -189,7 +191,9 @@ class Endpoint:
                 link.connection.handle_timer(now)
                 link.read_events()
             for packet in link.connection.datagrams_to_send(now):
-                self._weather[0].send(now, packet) if self._weather else self._transmit(*packet)
+                self._weather[0].send(now, packet) if self._weather and not self.is_sheltered else self._transmit(
+                    *packet
+                )
             link.has_output = False
             if link.closed is not None:
                 timers.append(now)
@@ -218,9 +222,9 @@ class Endpoint:
             while len(packets) < _MOST_PACKETS_A_TURN:
                 packets.append(self._socket.recvfrom(2048))
         if self._weather:
-            for packet in packets:
+            for packet in () if self.is_sheltered else packets:
                 self._weather[1].send(now, packet)
-            packets = self._weather[1].arrivals(now)
+            packets = self._weather[1].arrivals(now) + packets * self.is_sheltered
         for data, address in packets:
             self.wire_bytes["received"] += len(data)
             if link := self.links.get(address) or self._accept(data, address):

@@ -86,8 +86,8 @@ class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return record_of(msgspec.structs.asdict(self))
 
 
-_UNITS = {Seconds: "s", _Period: "s", Length: "m", _Range: "m", Rate: "m/s", _Pull: "m/s²"}
+_UNITS = {Seconds: "s", _Period: "s", Length: "m", _Range: "m", Rate: "m/s"}
 
 
 def unit_of(figure: str) -> str:
-    return _UNITS.get(Rules.__annotations__[figure], "")
+    return "m/s²" if figure.endswith("gravity") else _UNITS.get(Rules.__annotations__[figure], "")

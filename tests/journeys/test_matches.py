@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPoint
 
 from engine.match.setup import RED
+from engine.package.rules import Rules
 from engine.recording.playback import verify_recording
 from engine.ui.raw_mouse import RawMouse
 from library.documents.objects import Flag, Spawn
@@ -101,6 +102,19 @@ def test_a_simulation_can_be_cancelled_and_its_results_outlive_the_window(mapper
     mapper.quit()
     mapper.start(path)
     assert mapper.window.playtester.log.kept.outcomes == outcomes
+
+
+def test_figures_have_units_and_keep_to_their_ranges(mapper):
+    mapper.start()
+
+    def edit(dialog):
+        assert [dialog.boxes[name].suffix() for name in ("star_speed", "star_gravity")] == [" m/s", " m/s²"]
+        dialog.boxes["rail_range"].setValue(0)
+        dialog.boxes["star_count"].setValue(6)
+        mapper.click_button(dialog, "OK")
+
+    mapper.through_dialogs(lambda: mapper.command("rail, bow"), edit)
+    assert mapper.map.document.settings.rules == Rules(rail_range=1.0, star_count=6)
 
 
 def test_the_mouses_own_counts_are_read(mapper):
