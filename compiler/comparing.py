@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from compiler.balance import balance_of
+from compiler.checks.pinned_routes import fault_of_recording
 from compiler.checks.problem import object_name, sentence
 from compiler.layout import Layout
 from compiler.pipeline import Compiler
@@ -59,7 +60,7 @@ def _seconds(compiler: Compiler, document: MapDocument, journey: Journey) -> flo
     if journey.inputs:
         controller = Controller(compiler.layout(document).world, document.settings.profile)
         run = replay(controller, journey.start, decode_commands(journey.inputs))
-        return round(run.seconds, 2) if run and np.allclose(run.feet[-1], journey.goal, atol=1.5) else None
+        return round(run.seconds, 2) if run and not fault_of_recording(journey.goal, run) else None
     ends = np.array([*journey.start, *journey.goal])
     route = compiler.prover(document).router(ends, journey.moves).routes(ends)[0]
     return round(route.seconds, 2) if route.reachable else None

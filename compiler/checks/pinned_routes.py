@@ -10,7 +10,7 @@ from compiler.checks.problem import Fix, Problem, object_name, sentence
 from compiler.checks.subject import Subject
 from compiler.pipeline import Compiler
 from compiler.trails import trail_of
-from engine.arrays import Array, as_vec, place_name
+from engine.arrays import Array, Vec, as_vec, place_name
 from engine.geometry.boxtree import boxes_touching
 from engine.movement.profile import Profile
 from engine.navigation.following import Run, follow, replay
@@ -22,10 +22,10 @@ _NEAR_THE_END = 1.5
 _DOWNHILL = 1.5
 
 
-def _fault_of_recording(route: PinnedRoute, run: Run | None) -> str:
+def fault_of_recording(goal: Vec, run: Run | None) -> str:
     if run is None or not run.arrived:
         return "now ends in death" if run else "has no room to start"
-    return f"now ends at {place_name(run.feet[-1])}" * (math.dist(run.feet[-1], route.trail[-1]) > _NEAR_THE_END)
+    return f"now ends at {place_name(run.feet[-1])}" * (math.dist(run.feet[-1], goal) > _NEAR_THE_END)
 
 
 def _fault_of_pin(route: PinnedRoute, run: Run | None, step_height: float) -> str:
@@ -40,7 +40,7 @@ def _fault_of_pin(route: PinnedRoute, run: Run | None, step_height: float) -> st
 def _check(subject: Subject, key: int, route: PinnedRoute, proviso: str = "") -> Problem | None:
     start, goal, router, fix = route.trail[0], route.trail[-1], None, None
     if route.inputs:
-        fault = _fault_of_recording(route, run := replay(subject.controller, start, decode_commands(route.inputs)))
+        fault = fault_of_recording(goal, run := replay(subject.controller, start, decode_commands(route.inputs)))
     else:
         router = subject.prover.router(np.array([*start, *goal]), route.moves)
         fault = _fault_of_pin(

@@ -32,6 +32,7 @@ from engine.net.messages import (
 )
 from engine.net.scenes import ORDERS, Scene, decode_scene
 
+STEPS_PER_SEND = 2
 _EASE_EVERY = 8
 _ORDER_BYTES = 950
 """What a datagram holds beside the longest receipt."""

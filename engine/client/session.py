@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.audio.bank import decode_bank
 from engine.audio.cue_player import CuePlayer
-from engine.client.line import Line
+from engine.client.line import STEPS_PER_SEND, Line
 from engine.client.options import ClientOptions
 from engine.client.parcels import Parcels
 from engine.client.sounds import MatchSounds
@@ -21,7 +21,6 @@ from engine.net.messages import Message, Parcel, Stage
 from engine.net.quic import call
 from engine.package.codec import decode_level
 
-_STEPS_PER_SEND = 2
 _SILENCE_SECONDS = 1.0
 
 
@@ -85,7 +84,7 @@ class Session:
             if self._sounds:
                 self._sounds.step()
         self._unsent += due
-        if self._unsent >= _STEPS_PER_SEND and self.line.stage:
+        if self._unsent >= STEPS_PER_SEND and self.line.stage:
             self._unsent, self._link.is_paced = 0, not self.line.downloads
             self.line.send(time.monotonic())
 

@@ -6,7 +6,7 @@ import struct
 import time
 from typing import Any
 
-from engine.client.line import Line
+from engine.client.line import STEPS_PER_SEND, Line
 from engine.match.happenings import Kind
 from engine.match.setup import STARS
 from engine.match.tables import CHOICE_SHIFT, FIRE
@@ -19,7 +19,6 @@ from engine.net.quic import call
 from engine.processes import Parent
 
 _ORDER = struct.Struct("<10i")
-_STEPS_PER_SEND = 2
 _SETTLING_SECONDS, _JOINING_SECONDS = 1.0, 30.0
 _CALLS_AT_ONCE = 8
 
@@ -75,12 +74,12 @@ class Synthetic:
 
 def _run(clients: list[Synthetic], clock: StepClock, seconds: float) -> None:
     """Half take their turn on each step, as real clients would not all be in time with each other."""
-    end, owed, half = time.monotonic() + seconds, [0] * _STEPS_PER_SEND, 0
+    end, owed, half = time.monotonic() + seconds, [0] * STEPS_PER_SEND, 0
     while time.monotonic() < end:
         time.sleep(max(clock.next_step - time.monotonic(), 0))
         if due := clock.due():
-            owed, half = [own + due for own in owed], (half + 1) % _STEPS_PER_SEND
-            for client in clients[half::_STEPS_PER_SEND]:
+            owed, half = [own + due for own in owed], (half + 1) % STEPS_PER_SEND
+            for client in clients[half::STEPS_PER_SEND]:
                 client.turn(owed[half])
             owed[half] = 0
 

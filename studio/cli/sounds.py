@@ -33,11 +33,9 @@ def add(
         write_file(path, encode_sounds(sounds := add_takes(load_sounds(path), cue, takes, replace)))
     for refusal in refusals:
         say(f"warning: not imported: {refusal}")
-    if cue not in EVENTS and not event_of(cue).active:
+    if not event_of(cue).active:
         guesses = "".join(f" Is {own} meant?" for own in difflib.get_close_matches(cue, EVENTS, 1, 0.5))
         say(f"warning: the game has no event called {cue}, so that cue is reserved.{guesses}")
-    elif not event_of(cue).active:
-        say(f"warning: {cue} is reserved: nothing in the game fires it yet")
     added = [{"name": take.name, "frames": take.frames, "loop": take.loop} for take in takes]
     result = {"cue": cue, "added": added, "takes": len(sounds[cue].takes), "refused": refusals}
     finish(result, as_json, [f"Added {len(takes)} to {cue}, which now has {len(sounds[cue].takes)}."])
