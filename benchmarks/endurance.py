@@ -28,7 +28,6 @@ from library.documents.map import MapDocument
 from library.documents.objects import Brush, Instance, Scatter
 from library.project.map_files import load_map, save_map
 from library.terrain.land import required_land
-from library.ui.theme import apply_theme
 from map_studio import edits
 from studio.ui.window import StudioWindow
 
@@ -67,7 +66,7 @@ def _holdings() -> dict[str, float]:
 
 
 def long_sitting() -> Iterator[Row]:
-    apply_theme(application())
+    application()
     with tempfile.TemporaryDirectory() as folder:
         run_command("new", f"{folder}/p")
         window, luck, laps = StudioWindow(), random.Random(0), []

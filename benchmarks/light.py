@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -66,8 +67,8 @@ def beside_cycles() -> Iterator[Row]:
         return
     scene = Compiler().light_scene(load_map(corpus_map("lqdm1")).document)
     surfaces = Surfaces(*(column[scene.surfaces.passes == Pass.OPAQUE] for column in scene.surfaces))
-    scene = scene._replace(
-        surfaces=surfaces._replace(glows=0 * surfaces.glows), lamps=scene.lamps[:0], sky=Sky(ambient=0.0)
+    scene = replace(
+        scene, surfaces=surfaces._replace(glows=0 * surfaces.glows), lamps=scene.lamps[:0], sky=Sky(ambient=0.0)
     )
     start_baker = partial(Baker, scene, FINAL._replace(texels=200_000, occlusion=0.0), _THREADS, lambda *_: None)
     ours, baker = seconds(lambda: start_baker().bake(), 3), start_baker()

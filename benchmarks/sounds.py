@@ -23,7 +23,6 @@ from engine.ui.application import application
 from library.project.project import Project
 from library.sounds.rendering import Rendered, encode_wav
 from library.sounds.starter.catalogue import starter_sounds
-from library.ui.theme import apply_theme
 from sound_studio import edits
 from studio.playtest import Playtest
 from studio.starter.project import create_starter_project
@@ -103,7 +102,7 @@ def mixing() -> Iterator[Row]:
 
 
 def sound_panel() -> Iterator[Row]:
-    apply_theme(application())
+    application()
     with tempfile.TemporaryDirectory() as name:
         project, window = create_starter_project(Path(name, "project")), StudioWindow()
         compiler_for(Project.personal()).compile(starter_sounds())

@@ -28,7 +28,6 @@ from library.documents.tiles import Window, gathered
 from library.project.map_files import load_map, save_map
 from library.terrain.growth import mask_of
 from library.terrain.land import required_land
-from library.ui.theme import apply_theme
 from map_studio import edits
 from map_studio.terrain import making, painting, sculpting
 from map_studio.terrain.brushes import Tip
@@ -54,7 +53,7 @@ def _with_crate_on_bridge(document: MapDocument) -> MapDocument:
 def highlands_window() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         yield Row("`sfstudio new`, whole command", seconds(partial(run_command, "new", f"{folder}/p"), 1), "s")
-        apply_theme(application())
+        application()
         window, path = StudioWindow(), Path(folder, "p/maps/highlands.sfmap")
         window.show()
         open_map, view, background = window.map, window.studio.view, window.background

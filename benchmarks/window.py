@@ -20,7 +20,6 @@ from compiler.pipeline import Compiler
 from engine.ui.application import application
 from library.documents.objects import Brush
 from library.project.map_files import LoadedMap, create_project, load_map
-from library.ui.theme import apply_theme
 from map_studio import edits
 from map_studio.tools.gesture import Pointer
 from map_studio.tools.mouse import Mouse
@@ -71,7 +70,7 @@ def start_up() -> Iterator[Row]:
 
 
 def large_maps() -> Iterator[Row]:
-    apply_theme(application())
+    application()
     window, level = StudioWindow(), load_map(corpus_map("lq_e1m5")).document
     window.show()
     open_map, studio, background = window.map, window.studio, window.background
@@ -123,7 +122,7 @@ def _textures(folder: Path, count: int, side: int) -> None:
 
 
 def workshop() -> Iterator[Row]:
-    apply_theme(application())
+    application()
     with tempfile.TemporaryDirectory() as name:
         project = create_project(Path(name, "project"), {"arena": load_map(corpus_map("lqdm3")).document})
         _textures(Path(name), 1995, 128)
@@ -191,7 +190,7 @@ def workshop() -> Iterator[Row]:
 
 
 def latency() -> Iterator[Row]:
-    apply_theme(application())
+    application()
     window = StudioWindow()
     view, background = window.studio.view, window.background
 

@@ -9,7 +9,7 @@ import queue
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from compiler import jobs
 from compiler.atlas import Wardrobe
@@ -35,6 +35,12 @@ class _Previewed(NamedTuple):
     revision: int
     bake: Bake | None
     preview: Preview
+
+
+class _PackageOrder(NamedTuple):
+    kind: jobs.PackageKind
+    take: Callable[[bytes | None], None]
+    take_graph: Callable[[jobs.Walked], None] | None = None
 
 
 class Background:
@@ -65,8 +71,8 @@ class Background:
         self._shown_bake: Bake | None = None
         self._light, self._finally_lit = next(self._tickets) * shows_light, -1
         self._loading: tuple[jobs.Load, Callable[[LoadedMap | str], None]] | None = None
-        self._package_takers: list[Callable[[bytes | None], None]] = []
-        self._package: Literal["", "quick", "final"] = ""
+        self._orders: list[_PackageOrder] = []
+        self._graph_takers: list[Callable[[jobs.Walked], None]] = []
         self._documents: queue.SimpleQueue[tuple[int, MapDocument, Bake | None] | None] = queue.SimpleQueue()
         self._previewer = threading.Thread(target=self._keep_previewing, name="preview", daemon=True)
         self._start_worker()
@@ -129,8 +135,14 @@ class Background:
 
     def package(self, take: Callable[[bytes | None], None], final: bool = False) -> None:
         """Gives `take` the package of whatever revision is current when one is finished, or None on failure."""
-        self._package_takers.append(take)
-        self._package = "final" if final else self._package or "quick"
+        self._orders.append(_PackageOrder("final" if final else "whole", take))
+        self._send_update()
+
+    def lean_package(
+        self, take: Callable[[bytes | None], None], take_graph: Callable[[jobs.Walked], None] | None
+    ) -> None:
+        """The same for a playtest. The graph that follows is that package's, whatever has been edited since."""
+        self._orders.append(_PackageOrder("guided" if take_graph else "lean", take, take_graph))
         self._send_update()
 
     def ask(self, name: str, question: Question | None) -> None:
@@ -181,7 +193,7 @@ class Background:
         places = {role: place for place, role in enumerate(mirrored.roles)}
         roles = tuple(places.get(role, role) for role in document.roles)
         changes, folder = document.objects.changes_since(mirrored.objects), stage_cache_folder(self._map.source)
-        wanted = frozenset(self._questions.values()), self._package, self._light
+        wanted = frozenset(self._questions.values()), frozenset(own.kind for own in self._orders), self._light
         self._worker.send(jobs.Update(self._map.revision, document.settings, roles, changes, folder, *wanted))
 
     def _keep_previewing(self) -> None:
@@ -225,7 +237,10 @@ class Background:
                 }
                 self._answered[message.question] = message.revision
             case jobs.Packaged() if current:
-                self._hand_over(message.data)
+                self._hand_over(message.data, message.kind)
+            case jobs.Walked():
+                while self._graph_takers:
+                    self._graph_takers.pop()(message)
             case jobs.Failed() if current or message.revision < 0:
                 self._give_up(message.reason)
             case None:
@@ -240,10 +255,12 @@ class Background:
             self.can_move, self.activity = True, None
             self._request_preview()
 
-    def _hand_over(self, package: bytes | None) -> None:
-        takers, self._package_takers, self._package = self._package_takers, [], ""
-        for take in takers:
-            take(package)
+    def _hand_over(self, package: bytes | None, kind: jobs.PackageKind | None = None) -> None:
+        filled = [own for own in self._orders if kind in (own.kind, None)]
+        self._orders = [own for own in self._orders if own not in filled]
+        self._graph_takers = [own.take_graph for own in filled if own.take_graph and package]
+        for order in filled:
+            order.take(package)
 
     def _give_up(self, reason: str) -> None:
         self.activity = None
@@ -251,7 +268,7 @@ class Background:
         self._on_failure(reason)
 
     def _replace_worker(self) -> None:
-        self._restarts += 1
+        self._restarts, self._graph_takers = self._restarts + 1, []
         if self._restarts > _MOST_RESTARTS:
             self._loading = None
             self._give_up("The background compiler keeps stopping. Save your work and start the studio again.")

@@ -14,7 +14,8 @@ from engine.collision.probes import probe
 from engine.navigation.routes import Router
 from engine.package.level import Pass
 from library.documents.map import MapDocument
-from library.documents.objects import Camp, MapObject, Settlement, kind_of
+from library.documents.naming import kind_of
+from library.documents.objects import Camp, MapObject, Settlement
 
 
 def _title(item: MapObject) -> str:

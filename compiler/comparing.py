@@ -22,9 +22,9 @@ from engine.navigation.following import replay
 from engine.navigation.inputs import MOVES
 from engine.render.sketch import Colour, Sketch, box_edges, coloured, shaded, together
 from library.documents.bounds import bounds_of
-from library.documents.entries import Entries, changes_between, read_entries
+from library.documents.entries import Change, Entries, Key, changes_between, read_entries
 from library.documents.map import MapDocument
-from library.documents.objects import PinnedRoute, Spawn, Terrain
+from library.documents.objects import OfTheLand, PinnedRoute, Spawn, Terrain
 from library.documents.recordings import decode_commands
 from library.documents.text import encode_map
 from library.project.map_files import load_map
@@ -34,6 +34,7 @@ _NEW: Colour = (70, 220, 110, 130)
 _TOUCHED: Colour = (255, 205, 60, 255)
 _MOST_SPAWN_PAIRS, _MOST_BOXES = 8, 2000
 _NOTICED_SHARE = 0.03
+_PLACING = {"faces", "position", "matrix", "points", "centres"}
 
 Timed = tuple[str, Journey, float | None]
 
@@ -101,6 +102,34 @@ def _without(triangles: Array, others: Array) -> Array:
     return np.asarray(triangles[~np.isin(codes, other_codes)])
 
 
+def _deed(change: Change, key: int, old: MapDocument, new: MapDocument) -> str:
+    if change.how != "changed":
+        return change.how
+    was, now = bounds_of(old, [key]), bounds_of(new, [key])
+    if was is not None and now is not None and set(change.fields) <= _PLACING and not np.allclose(was, now):
+        shift = now - was
+        return (
+            f"moved {round(math.hypot(*shift[0]), 2):g} m" if np.allclose(shift[0], shift[1], atol=1e-3) else "reshaped"
+        )
+    return f"changed its {', '.join(name.replace('_', ' ') for name in change.fields)}"
+
+
+def _texts_of(changes: list[Change], old: MapDocument, new: MapDocument) -> dict[Key, str]:
+    """In a mapper's words. Twins that have had the same done to them share a line."""
+    texts, deeds = dict[Key, str](), dict[int, str]()
+    for change in changes[:_MOST_BOXES]:
+        if not isinstance(key := change.key, int):
+            texts[key] = sentence(str(change))
+            continue
+        document, deeds[key] = new if key in new.objects else old, _deed(change, key, old, new)
+        if deeds.get(twin := document.objects[key].twin) == deeds[key] and twin != key:
+            texts[twin] += ", and so was its twin" if change.how != "changed" else ", with its twin"
+        else:
+            is_placed = not isinstance(document.objects[key], OfTheLand)
+            texts[key] = f"{sentence(object_name(document, key, is_placed))}: {deeds[key]}"
+    return texts
+
+
 def differences_between(before: Side, after: Side) -> Differences:
     changes, (old, new) = (
         changes_between(before.entries, after.entries),
@@ -129,6 +158,7 @@ def differences_between(before: Side, after: Side) -> Differences:
     )
     legend = ("Collision that has gone", _GONE), ("New collision", _NEW), ("A changed object", _TOUCHED)
     timed = len(before.times.keys() & after.times.keys())
+    texts = _texts_of(changes, old, new)
     return Differences(
-        sketches, legend, None, tuple(changes), boxes, bool(len(gone) + len(added)), tuple(retimed), timed
+        sketches, legend, None, tuple(changes), texts, boxes, bool(len(gone) + len(added)), tuple(retimed), timed
     )

@@ -3,17 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from compiler.checks.problem import Problem
 from compiler.light.bakes import Bake
 from compiler.questions import Answer, Question
+from engine.navigation.graph import Graph
 from library.documents.map import Settings
 from library.documents.materials import Role
 from library.documents.objects import MapObject
 from library.project.map_files import LoadedMap
 
 STAGES = 3
+PackageKind = Literal["lean", "guided", "whole", "final"]
+"""All but the last have whatever light the map has now. A guided one is lean, and is followed by its graph."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,7 @@ class Update:
     changes: Mapping[int, MapObject | None]
     cache_folder: Path
     questions: frozenset[Question]
-    package: Literal["", "quick", "final"]
-    """A quick one has whatever light the map has now."""
+    packages: frozenset[PackageKind]
     light: int
     """0 if none is wanted. Another number than the last means that earlier light says nothing of this map."""
 
@@ -89,7 +91,15 @@ class Lit:
 @dataclass(frozen=True)
 class Packaged:
     revision: int
+    kind: PackageKind
     data: bytes
+
+
+class Walked(NamedTuple):
+    """The graph that a lean package leaves out."""
+
+    fingerprint: str
+    graph: Graph
 
 
 @dataclass(frozen=True)

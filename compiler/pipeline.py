@@ -75,7 +75,7 @@ def stage_key(*inputs: object) -> bytes:
 
 
 def _bake_key(scene: LightScene, quality: "Quality") -> bytes:
-    return stage_key("light", source_digest("compiler.light.baking"), quality, scene.digest())
+    return stage_key("light", source_digest("compiler.light.baking"), quality, scene.digest)
 
 
 class Compiler:
@@ -266,7 +266,7 @@ class Compiler:
         chunks = list(self.walk_chunks(document).values())
         world = self.layout(document).world
         if self._graph is None or self._graph[0] != chunks or self._graph[1] is not world:
-            trials = self.trials(document)
+            trials, self._graph, self._prover = self.trials(document), None, None  # The new one takes their memory.
             with self.timed("navigation"):
                 self._graph = chunks, world, join_walk_chunks(chunks, trials)
         return self._graph[2]
@@ -308,7 +308,7 @@ class Compiler:
         markers = tuple(markers_of(document).values())
         walked_to = self.walked_to(document)
         with self.timed("minimap"):
-            minimap = minimap_of(graph.floors, walked_to | ~walked_to.any(), document.objects.of_the_land.values())
+            minimap = minimap_of(graph, walked_to | ~walked_to.any(), document.objects.of_the_land.values())
         return Level(
             settings.title,
             settings.profile,

@@ -8,7 +8,7 @@ from typing import Literal
 from engine.arrays import Array, Vec
 from engine.navigation.inputs import MOVES
 from engine.render.sketch import Colour, Sketch
-from library.documents.entries import Change
+from library.documents.entries import Change, Key
 from library.documents.objects import PinnedRoute
 
 
@@ -134,6 +134,8 @@ class Retimed:
 @dataclass(frozen=True, eq=False)
 class Differences(Picture):
     changes: tuple[Change, ...] = ()
+    texts: Mapping[Key, str] = field(default_factory=dict)
+    """A line for each of the first changes."""
     boxes: Mapping[object, Array] = field(default_factory=dict)
     """Of the changed objects."""
     collision_differs: bool = False

@@ -5,6 +5,7 @@ import os
 import threading
 import time
 from pathlib import Path
+from typing import get_args
 
 from engine.processes import Parent
 
@@ -22,7 +23,8 @@ from compiler.pipeline import Compiler
 from compiler.questions import Comparison, Fairness, Heat, Journey, Overlay, Question
 from compiler.warm_up import DRAWING_STEPS, compile_for_matches, ensure_kernels
 from engine.errors import StudioError, explain
-from engine.memory import give_back_memory
+from engine.host.lean import lean_package
+from engine.memory import give_back_memory, keep_freed_memory
 from engine.package.codec import encode_level
 from engine.package.level import layers_of
 from library.documents.map import MapDocument
@@ -137,6 +139,14 @@ class Worker:
         self._parent.send(jobs.Lit(*self._lit, None if bake is self._sent_bake else bake))
         self._sent_bake = bake
 
+    def _package(self, revision: int, kind: jobs.PackageKind) -> None:
+        bake = self._compiler.bake(self._document) if kind == "final" else self._light.bake
+        level = self._compiler.level(self._document, bake)
+        encode = lean_package if kind in ("lean", "guided") else encode_level
+        self._parent.send(jobs.Packaged(revision, kind, encode(level)))
+        if kind == "guided":
+            self._parent.send(jobs.Walked(level.gameplay_fingerprint, level.graph))
+
     def _build(self, job: jobs.Update) -> None:
         if job.cache_folder != self._cache_folder:
             self._compiler, self._cache_folder = (
@@ -152,10 +162,8 @@ class Worker:
         try:
             if self._light.bake is None:
                 self._relight(job)
-            if job.package:
-                bake = self._compiler.bake(self._document) if job.package == "final" else self._light.bake
-                level = self._compiler.level(self._document, bake)
-                self._parent.send(jobs.Packaged(job.revision, encode_level(level)))
+            for kind in sorted(job.packages, key=get_args(jobs.PackageKind).index):
+                self._package(job.revision, kind)
             self._answer(job, Journey)
             self._answer(job, Overlay)
             self._answer(job, Heat)
@@ -182,4 +190,5 @@ class Worker:
 if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(5)  # The window and a playtest come first.
+    keep_freed_memory()
     Worker(_PARENT).run()

@@ -11,6 +11,10 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.ccallback import CFunc
+from numba.core.runtime import rtsys
+from numba.core.sigutils import normalize_signature
 
 from engine.folders import cache_folder
 from engine.sources import source_digest
@@ -24,10 +28,23 @@ def kernel_folder() -> Path:
     return Path(os.environ.get("SFSTUDIO_KERNELS") or cache_folder() / "kernels")
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """numba's own first imports its whole compiler, and scipy.linalg: half a second of every process's start."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        numba.config.CACHE_DIR = str(kernel_folder() / source_digest(function.__module__))
+        super().__init__(function)
+
+    def load_overload(self, signature: object, context: object) -> object:
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
+
+
 def kernel(function: F) -> F:
     """A compiled function that Python calls. Its machine code is cached on disk."""
-    numba.config.CACHE_DIR = str(kernel_folder() / source_digest(function.__module__))
-    return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+    dispatcher = numba.njit(**_OPTIONS)(function)
+    dispatcher._cache = _Cache(function)
+    return cast(F, dispatcher)
 
 
 def helper(function: F) -> F:
@@ -43,5 +60,7 @@ def inline(function: F) -> F:
 @functools.cache
 def callback(function: Callable[..., Any], signature: str) -> Any:
     """A compiled function that C calls. It is compiled, or loaded, when it is first asked for."""
-    numba.config.CACHE_DIR = str(kernel_folder() / source_digest(function.__module__))
-    return numba.cfunc(signature, cache=True, _nrt=False, error_model="numpy")(function)
+    compiled = CFunc(function, normalize_signature(signature), {}, {"_nrt": False, "error_model": "numpy"})
+    compiled._cache = _Cache(function)
+    compiled.compile()
+    return compiled

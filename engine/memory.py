@@ -5,7 +5,7 @@ import gc
 import platform
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
 
 
 def tune_memory() -> None:
@@ -17,6 +17,13 @@ def tune_memory() -> None:
     gc.set_threshold(20_000)
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
+
+
+def keep_freed_memory() -> None:
+    """Until `give_back_memory`. Writing a large array takes many times as long in pages that are new to the process."""
+    if _GLIBC:
+        _GLIBC.mallopt(_M_MMAP_MAX, 0)
+        _GLIBC.mallopt(_M_TRIM_THRESHOLD, -1)
 
 
 def give_back_memory() -> None:

@@ -15,6 +15,7 @@ from engine.errors import StudioError
 from engine.package.sky import sun_at
 from library.documents.faces import box_faces, moved_faces
 from library.documents.map import MapDocument
+from library.documents.materials import DEFAULT_ROLE
 from library.documents.meshes import require_in_range
 from library.documents.objects import (
     Brush,
@@ -34,8 +35,6 @@ from library.documents.objects import (
 )
 from library.documents.soundness import UnsoundError, as_stored, require_sound_land, require_sound_objects
 from library.documents.values import with_field
-
-DEFAULT_ROLE = "greybox"
 
 _replace = msgspec.structs.replace
 

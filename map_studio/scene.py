@@ -16,6 +16,7 @@ from engine.movement.controller import Controller
 from engine.render.sketch import Sketch
 from library.documents.bounds import bounds_of, points_of
 from library.documents.map import MapDocument
+from library.documents.materials import DEFAULT_ROLE
 from library.documents.objects import (
     AnyPath,
     Brush,
@@ -32,7 +33,6 @@ from library.documents.solids import handles_of
 from library.documents.transforms import Transform
 from library.project.open_map import OpenMap
 from map_studio import brush_edits, layers, surfaces, symmetry
-from map_studio.edits import DEFAULT_ROLE
 from map_studio.jump_gauge import Arc, jump_arcs
 from map_studio.markers import Markers
 from map_studio.outline import MOST_IN_FULL, Outline, clip_preview, faces_outline, selection_outline

@@ -9,9 +9,10 @@ import numpy as np
 from engine.arrays import Array, Vec
 from engine.errors import StudioError
 from library.documents.faces import faces_through
+from library.documents.materials import DEFAULT_ROLE
 from library.documents.objects import Brush
 from library.documents.solids import bounded_by, hull_points
-from map_studio.edits import DEFAULT_ROLE, box
+from map_studio.edits import box
 
 _MOST_PIECES = 200
 _POINT_GRID = 1024

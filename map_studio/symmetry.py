@@ -15,6 +15,7 @@ from engine.arrays import Array
 from library.documents.bounds import box_around, points_of
 from library.documents.faces import Faces
 from library.documents.map import MapDocument, Symmetry
+from library.documents.naming import kind_of
 from library.documents.objects import (
     DETACHED,
     BombSite,
@@ -27,7 +28,6 @@ from library.documents.objects import (
     Scatter,
     Scroll,
     Terrain,
-    kind_of,
     with_roles_renamed,
 )
 from library.documents.solids import convex_union, hull_of, normals_of

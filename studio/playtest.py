@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from compiler.jobs import Walked
 from compiler.warm_up import compile_for_matches, has_match_kernels
 from engine.audio.bank import SILENT_BANK, Bank, describe_bank, encode_bank
 from engine.client.options import ClientOptions
@@ -41,7 +42,8 @@ class Playtest:
         self._sent: Bank | None = None
         self.is_compiling = True
         self._package: bytes | None = None
-        """The latest, until it has been sent and its flights have been asked for."""
+        """The latest, until it has been sent and bots have been told of it."""
+        self._walked: Walked | None = None
         self._played: int | None = None
         self._helpers: list[Child] = []
         with self._lock:
@@ -62,29 +64,40 @@ class Playtest:
     def _compiled(self) -> None:
         with self._lock:
             self.is_compiling = False
-            if self._package:
-                self.play(self._package)
+            self._send_package()
+
+    @property
+    def has_bots(self) -> bool:
+        return bool(self.options and self.options.setup.bots)
 
     def play(self, package: bytes) -> None:
         """The first starts the match, and each later one takes the place of its map."""
         with self._lock:
-            if (identity := hash(package)) == self._played:
-                return
-            self._package, self._played = package, None if self.is_compiling else identity
-            for name in () if self.is_compiling else ("client", "host"):
-                self._send(name, {"package": package})
-            self._prove_flights()
+            if (identity := hash(package)) != self._played:
+                self._package, self._played, self._walked = package, identity, None
+                self._send_package()
 
-    def _prove_flights(self) -> None:
-        """Once the match is under way, which comes first. Until bots have these, they keep to the walk graph."""
-        is_under_way = self.playing or (self.invite and "client" not in self._children)
-        if self._package and is_under_way and not self._stopping:
-            package, self._package = self._package, None
-            for helper in self._helpers:
+    def _send_package(self) -> None:
+        if self._package and not self.is_compiling:
+            for helper in self._helpers:  # Any that is still proving the last version's flights.
                 helper.stop()
-            if self.options and self.options.setup.bots:
-                self._helpers = [Child(FLIGHTS_MODULE, lambda found: self._send("host", found) if found else None)]
-                self._helpers[0].send(package)
+            for name in ("client", "host"):
+                self._send(name, {"package": self._package})
+
+    def guide(self, walked: Walked) -> None:
+        """Bots stand still until they have the graph of the last package."""
+        with self._lock:
+            self._walked = walked if self._package and self.has_bots else None
+            self._guide_bots()
+
+    def _guide_bots(self) -> None:
+        """Once the match is under way, which comes first. They keep to the walk graph until flights are proven."""
+        is_under_way = self.playing or (self.invite and "client" not in self._children)
+        if self._walked and is_under_way and not self._stopping:
+            self._send("host", self._walked._asdict())
+            self._helpers = [Child(FLIGHTS_MODULE, lambda found: self._send("host", found) if found else None)]
+            self._helpers[0].send((self._package, self._walked.graph))
+            self._package = self._walked = None
 
     def take_remarks(self) -> list[Remark]:
         with self._lock:
@@ -166,7 +179,7 @@ class Playtest:
             else:
                 self._take(name, message)
             self._send_bank()
-            self._prove_flights()
+            self._guide_bots()
             if not self._running:
                 self.ended.set()
         self._on_change()

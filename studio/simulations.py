@@ -44,7 +44,7 @@ def prove_flights(package: bytes, progress: Progress) -> Array:
     """In a process, so that it can be cancelled."""
     await_match_kernels(progress)
     answers = queue.SimpleQueue[Any]()
-    (child := Child(FLIGHTS_MODULE, answers.put)).send(package)
+    (child := Child(FLIGHTS_MODULE, answers.put)).send((package, None))
     try:
         if (answer := _next_of(answers, partial(progress, "Proving moves", 0, 0))) is None:
             raise StudioError("proving the map's moves ended unexpectedly")

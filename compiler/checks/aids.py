@@ -68,7 +68,7 @@ def _check_pad(subject: Subject, key: int, box: Array, effect: Record) -> Proble
     if is_for_rings and not (states["events"] & Event.RING).any():
         return _failure(subject, key, states, "does not deliver: a player misses the ring that it aims at")
     # A target in the air is only a direction, and a player may be meant to steer.
-    links = subject.graph.links[np.flatnonzero(subject.graph.links["kind"] >= PAD)]
+    links = subject.graph.links_of_kind(PAD)
     gaps = np.maximum(box[0] - links["start"], links["start"] - box[1])
     is_its_own = (gaps[:, ::2].max(axis=1) < 2 * subject.hull.radius) & (gaps[:, 1] < subject.hull.height)
     is_away = (

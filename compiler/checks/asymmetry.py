@@ -8,7 +8,8 @@ from compiler.checks.problem import Problem
 from compiler.checks.subject import Subject
 from engine.arrays import as_vec, place_name
 from library.documents.faces import solids_of
-from library.documents.objects import Brush, kind_of
+from library.documents.naming import kind_of
+from library.documents.objects import Brush
 from library.documents.solids import bounded_by
 
 

@@ -44,13 +44,9 @@ def _flights_outward(subject: Subject, rims: Array) -> Array:
     return joined_rows(*found)
 
 
-def _is_outside(subject: Subject, places: Array) -> Array:
-    zones = [np.array(zone.planes) for zone in zones_of(subject.document) if zone.kind == "bounds"]
+def _is_outside(subject: Subject, bounds: list[Array], places: Array) -> Array:
     middles, slack = np.add(places, (0, subject.hull.height / 2, 0)), 2 * subject.hull.radius
-    return np.asarray(
-        np.all([(middles @ own[:, :3].T - own[:, 3]).max(axis=1) > slack for own in zones], axis=0)
-        & np.full(len(places), bool(zones))
-    )
+    return np.asarray(np.all([(own[:, :3] @ middles.T - own[:, 3:]).max(axis=0) > slack for own in bounds], axis=0))
 
 
 def _soonest(subject: Subject, links: Array) -> tuple[Array, _Trail]:
@@ -107,11 +103,13 @@ def check(subject: Subject) -> Iterator[Problem]:
     walked = creep_off(edges[:: len(edges) // _MOST_EDGES + 1], graph.floors, subject.prover.trials)
     outcomes = joined_rows(walked, _flights_outward(subject, rims))
     yield from _falls(subject, outcomes["link"][outcomes["fate"] == FELL_OUT])
+    if not (bounds := [np.array(zone.planes) for zone in zones_of(subject.document) if zone.kind == "bounds"]):
+        return
     centres = cell_centres(graph.floors)[is_entered]
-    standing = np.zeros(len(outside := centres[_is_outside(subject, centres)]), LINK)
+    standing = np.zeros(len(outside := centres[_is_outside(subject, bounds, centres)]), LINK)
     standing["start"] = standing["end"] = outside
     flown = outcomes["link"][outcomes["fate"] == LANDED]
-    flown = flown[_is_outside(subject, flown["end"])]
+    flown = flown[_is_outside(subject, bounds, flown["end"])]
 
     def outside_at(link: Array, trail: _Trail) -> Problem:
         message = f"A player can get to {place_name(link['end'])}, which is outside the bounds."

@@ -10,7 +10,9 @@ from engine.arrays import Array, Vec, as_vec, place_name
 from library.documents.bounds import bounds_of
 from library.documents.faces import box_faces
 from library.documents.map import MapDocument, Severity, Waiver
-from library.documents.objects import Brush, Instance, Kill, MapObject, kind_of, roles_of
+from library.documents.materials import DEFAULT_ROLE
+from library.documents.naming import kind_of
+from library.documents.objects import Brush, Instance, Kill, MapObject, roles_of
 
 SEVERITIES = get_args(Severity)
 _SAME_PLACE = 3.0
@@ -89,5 +91,5 @@ def sentence(text: str) -> str:
 
 def kill_volume_fix(label: str, box: Array, locked: bool = False) -> Fix:
     """One that is locked is out of the way of clicks."""
-    faces = box_faces(as_vec(box[0].round(2)), as_vec(box[1].round(2)), "kill")
+    faces = box_faces(as_vec(box[0].round(2)), as_vec(box[1].round(2)), DEFAULT_ROLE)
     return Fix(label, "add", value=Brush(faces, solid=False, seen=False, effect=Kill(), locked=locked))

@@ -8,8 +8,8 @@ from compiler.checks.problem import Fix, Problem, object_name, sentence
 from compiler.checks.subject import Subject
 from compiler.checks.survey import Site, each_once, findings_of
 from compiler.navigation.ledges import cut_ledges
-from compiler.parts import Part
-from engine.arrays import Array, as_vec, firsts_of, place_name, triangle_normals
+from compiler.parts import DRAWN_FACE, Part
+from engine.arrays import Array, as_vec, fan_triangles, firsts_of, place_name, starts_of, triangle_normals
 from engine.collision.probes import Hull
 from engine.navigation.graph import cell_areas, cell_centres
 from engine.navigation.rims import middles_of, outwards_of
@@ -18,7 +18,7 @@ from library.documents.objects import roles_of
 
 _FAR_FROM_DRAWN = 1.0
 """Clip that lies nearer than this to something drawn is only smoothing it."""
-_LEAST_SIDE = 1.0
+_LEAST_SIDE, _LEAST_FILLED = 1.0, 0.6
 
 
 def invisible(site: Site) -> Array:
@@ -37,9 +37,14 @@ SURVEYS = (invisible,)
 
 
 def _fills_its_box(part: Part, sides: Array) -> bool:
-    """Rails, ridges and branches have a large box, and stop nobody."""
-    normals = triangle_normals(np.frombuffer(part.collision, "<f4").reshape(-1, 3, 3))
-    return not len(normals) or bool((np.abs(normals).sum(axis=0) / 2).max() > 0.8 * sides[1] * sides[2])
+    """Turned rails, ridges, finials and branches have a large box, and stop nobody."""
+    triangles = np.frombuffer(part.collision, "<f4").reshape(-1, 3, 3)
+    if not len(triangles):
+        starts = starts_of(np.frombuffer(part.faces, DRAWN_FACE)["corners"])
+        triangles = np.frombuffer(part.corners, "<f8").reshape(-1, 3)[fan_triangles(starts)[0]]
+    areas = triangle_normals(triangles) / 2
+    shadow = max(areas.clip(0).sum(axis=0).max(), (-areas).clip(0).sum(axis=0).max())
+    return bool(shadow > _LEAST_FILLED * sides[1] * sides[2])
 
 
 def _passed_through(subject: Subject) -> Iterator[Problem]:

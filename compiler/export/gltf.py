@@ -28,7 +28,7 @@ def _instance_nodes(glb: Glb, looks: Looks, instances: dict[int, Instance], styl
     @functools.cache
     def mesh_of(pin: Pin, swaps: tuple[tuple[str, str], ...]) -> int | None:
         swapped = {role.name: styles[dict(swaps).get(role.name, role.name)] for role in pin.contents.roles}
-        return looks.mesh(plain(pin.name), compiled_species(Species(pin), swapped)[0].levels[0])
+        return looks.shared_mesh(plain(pin.name), compiled_species(Species(pin), swapped)[0].levels[0])
 
     nodes = []
     for key, own in instances.items():
@@ -54,7 +54,7 @@ def encode_gltf(compiler: Compiler, document: MapDocument, light: str = "final")
     bare = compiler.preview(document.updated(dict.fromkeys(instances)), bake).scenery
     compiler.progress("Writing meshes", 0, 0)
     size = baked.texels.shape[1::-1] if baked else None
-    meshes = [looks.mesh(f"level {index}", own, size) for index, own in enumerate(bare.meshes)]
+    meshes = [looks.level_mesh(f"level {index}", own, size) for index, own in enumerate(bare.meshes)]
     species = [plain(own.asset.name) for _, scatter in document.of_kind(Scatter) for own in scatter.species]
     groups = {
         "Level": [glb.add("nodes", name=f"level {own}", mesh=own) for own in meshes if own is not None],

@@ -66,7 +66,7 @@ def terrain_nodes(glb: Glb, looks: Looks, ground: Ground, light: BakedLight | No
 
 
 def plant_nodes(glb: Glb, looks: Looks, ground: Ground, names: list[str]) -> list[int]:
-    meshes = [looks.mesh(name, model.levels[0]) for name, model in zip(names, ground.models)]
+    meshes = [looks.shared_mesh(name, model.levels[0]) for name, model in zip(names, ground.models)]
     plants = np.concatenate([tile.plants for tile in ground.tiles])
     halves = np.arctan2(plants["turn"][:, 1], plants["turn"][:, 0], dtype=float) / 2
     columns = plants["model"], plants["position"].astype(float).round(3), plants["size"].astype(float).round(3)

@@ -2,10 +2,12 @@
 
 import functools
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from compiler.export.glb import Glb, Json
+from compiler.light.charts import unwrapped
 from engine.arrays import Array, unit
 from engine.package.level import Layer, Material, Pass, SurfaceMesh
 from engine.package.light import MAPPED, TEXEL_PARTS
@@ -13,6 +15,7 @@ from engine.package.light import MAPPED, TEXEL_PARTS
 _NEAREST, _LINEAR, _MIPMAPPED, _CLAMPED = 9728, 9729, 9987, 33071
 _ALPHA_MODES = {Pass.OPAQUE: "OPAQUE", Pass.CUTOUT: "MASK", Pass.LIQUID: "BLEND"}
 _LIQUID_OPACITY, _LIQUID_ROUGHNESS = 0.75, 0.1
+_SHARED_TEXELS = 128**2
 
 
 def layer_of(pixels: Array) -> Layer:
@@ -77,7 +80,21 @@ class Looks:
             **more,
         )
 
-    def mesh(self, name: str, mesh: SurfaceMesh, lightmap_size: tuple[int, ...] | None = None) -> int | None:
+    def level_mesh(self, name: str, mesh: SurfaceMesh, lightmap_size: tuple[int, ...] | None) -> int | None:
+        places = np.where(mesh.vertices["normal"][:, 3:] == MAPPED, mesh.vertices["light"] / TEXEL_PARTS, 1)
+        return self._mesh(name, mesh, places / lightmap_size if lightmap_size else None)
+
+    def shared_mesh(self, name: str, mesh: SurfaceMesh) -> int | None:
+        """Its instances are each lit differently, so it is unwrapped by itself, for another engine to bake."""
+        if not len(seen := mesh.triangles[: mesh.pass_starts[Pass.UNSEEN]]):
+            return None
+        places = unwrapped(mesh.vertices["position"][seen], _SHARED_TEXELS).reshape(-1, 2)
+        corners = np.column_stack([seen.ravel(), places.round(6)])
+        _, firsts, triangles = np.unique(corners, axis=0, return_index=True, return_inverse=True)
+        split = replace(mesh, vertices=mesh.vertices[seen.ravel()[firsts]], triangles=triangles.reshape(-1, 3))
+        return self._mesh(name, split, places[firsts])
+
+    def _mesh(self, name: str, mesh: SurfaceMesh, light_places: Array | None) -> int | None:
         """A primitive for each role. None if nothing of it is seen."""
         vertices, primitives = mesh.vertices, []
         sizes = np.array([own.size for own in self.materials])[vertices["role"]]
@@ -86,9 +103,7 @@ class Looks:
             "NORMAL": unit_normals(vertices["normal"][:, :3]),
             "TEXCOORD_0": np.where(vertices["in_repeats"][:, None], vertices["uv"], vertices["uv"] / sizes),
         }
-        if lightmap_size:
-            places = np.where(vertices["normal"][:, 3:] == MAPPED, vertices["light"] / TEXEL_PARTS, 1)
-            attributes["TEXCOORD_1"] = places / lightmap_size
+        attributes |= {} if light_places is None else {"TEXCOORD_1": light_places}
         for drawn_in in _ALPHA_MODES:
             triangles = mesh.triangles[mesh.pass_starts[drawn_in] : mesh.pass_starts[drawn_in + 1]]
             roles = vertices["role"][triangles[:, 0]]

@@ -88,6 +88,12 @@ def _patches(corners: Array, ways: Array, owners: Array, texel: float) -> Array:
     return codes_of(patch_of, np.where(is_folded[patch_of], depths // _DEEPEST_FOLD, 0))
 
 
+def _ways_of(normals: Array) -> Array:
+    """The nearest of `AXES` to each."""
+    longest = np.abs(normals).argmax(axis=1)
+    return np.asarray(2 * longest + (np.take_along_axis(normals, longest[:, None], axis=1)[:, 0] < 0))
+
+
 def _axes_of(normals: Array) -> Array:
     across = unit(np.cross(np.where(np.abs(normals[:, 1:2]) < 0.9, (0, 1, 0), (0, 0, 1)), normals))
     return np.stack([across, np.cross(normals, across)], axis=1)
@@ -102,8 +108,7 @@ def charts_of(surfaces: Surfaces, wanted: Array, texel: float, seen_from: Array,
     crosses, areas = triangle_normals(surfaces.corners), areas_of(surfaces)
     chosen = np.flatnonzero(wanted & ~_is_prop(surfaces, areas, texel))
     corners, crosses, codes = surfaces.corners[chosen].astype(float), crosses[chosen], surfaces.keys[chosen].copy()
-    is_mesh, longest = codes & 1 > 0, np.abs(crosses).argmax(axis=1)
-    ways = 2 * longest + (np.take_along_axis(crosses, longest[:, None], axis=1)[:, 0] < 0)
+    is_mesh, ways = codes & 1 > 0, _ways_of(crosses)
     is_ground = codes == GROUND_KEY
     ways[is_ground], patched = 2, is_mesh & ~is_ground
     codes[patched] = _patches(corners[patched], ways[patched], surfaces.owners[chosen][patched], texel) | 1
@@ -161,3 +166,16 @@ def packed(charts: Charts, texel: float) -> Atlas:
     corners = np.reshape(places, (-1, 2)).astype(np.int64)[np.argsort(order)]
     matrices = np.concatenate([charts.axes / texel, (corners - lows - _PHASE)[..., None]], axis=2)
     return Atlas(texel, lows, corners, matrices, (width, y + shelf))
+
+
+def unwrapped(corners: Array, texels: int) -> Array:
+    """For triangles that have a lightmap to themselves, of about so many texels: each corner's place, from 0 to 1."""
+    corners, ways = corners.astype(float), _ways_of(triangle_normals(corners))
+    _, firsts, own = np.unique(_patches(corners, ways, 0 * ways, 0.0), return_index=True, return_inverse=True)
+    axes = _axes_of(AXES[ways[firsts]].astype(float))
+    extents = _spans(np.einsum("tcj,taj->tca", corners, axes[own]), own)
+    area = float((extents[:, 1] - extents[:, 0]).prod(axis=1).sum())
+    charts = Charts(own, axes, np.arange(len(axes)), extents, area, np.ones(len(axes)))
+    atlas = packed(charts, texel_for(charts, texels))
+    pixels = np.einsum("tcj,taj->tca", corners, atlas.matrices[own, :, :3]) + atlas.matrices[own, None, :, 3]
+    return np.asarray((pixels + 0.5) / max(atlas.size))

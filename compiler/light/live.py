@@ -23,8 +23,8 @@ class LiveLight:
         self._scene: LightScene | None = None
 
     def catch_up(self, compiler: Compiler, document: MapDocument) -> None:
-        scene, earlier = compiler.light_scene(document), self._scene
-        if earlier and earlier.digest() == scene.digest():
+        scene = compiler.light_scene(document)
+        if self._scene and self._scene.digest == scene.digest:
             return
         final = compiler.stored_bake(scene, FINAL)
         self.bake = final or self._patched(compiler, scene) or compiler.baked(scene, DRAFT)

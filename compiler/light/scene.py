@@ -1,7 +1,9 @@
 """What a bake is given: triangles, lamps and the sky. No surface's colour is among it, so a reskin needs no bake."""
 
+import functools
 import hashlib
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
@@ -59,7 +61,8 @@ class Surfaces(NamedTuple):
     glows: Array
 
 
-class LightScene(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class LightScene:
     surfaces: Surfaces
     lamps: Array
     sun: Sun
@@ -73,11 +76,12 @@ class LightScene(NamedTuple):
     def toward_sun(self) -> Array:
         return np.asarray(direction_of(self.sun.yaw, self.sun.elevation))
 
+    @functools.cached_property
     def digest(self) -> bytes:
         digest = hashlib.sha256(msgspec.json.encode([self.sun, msgspec.structs.replace(self.sky, visibility=1.0)]))
         groups = np.diff(self.surfaces.owners, prepend=0) != 0
         for table in (*self.surfaces._replace(owners=groups), self.lamps, self.eyes, self.crowns):
-            digest.update(table.tobytes())
+            digest.update(np.ascontiguousarray(table).data)
         return digest.digest()
 
 

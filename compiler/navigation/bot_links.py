@@ -1,6 +1,7 @@
-"""The flights that bots are given. As a process, it is sent a package."""
+"""The flights that bots are given. As a process, it is sent a package, and its graph if that is lean."""
 
 import os
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,6 +28,7 @@ def flights_in(level: Level, threads: int | None = None) -> Array:
 if __name__ == "__main__":
     _parent = Parent(grace=0)
     os.nice(10)  # The match has begun without them.
-    if _package := _parent.inbox.get():
-        _level = decode_level(_package)
+    if _given := _parent.inbox.get():
+        _level = decode_level(_given[0])
+        _level = replace(_level, graph=_given[1] or _level.graph)
         _parent.send({"fingerprint": _level.gameplay_fingerprint, "flights": flights_in(_level)})

@@ -22,7 +22,7 @@ from engine.geometry.vectors import (
     sub,
 )
 from engine.kernels import helper, inline, kernel
-from engine.navigation.graph import LINK, WALK, Floors, on_cell
+from engine.navigation.graph import LINK, WALK, Floors, merge_links, on_cell
 from engine.navigation.rims import RIM
 
 _LOOK_PAST = 0.018
@@ -33,7 +33,7 @@ _STEP_SLACK = 0.002
 
 def join_edges(floors: Floors, edges: Array, step_height: float) -> tuple[Array, Array]:
     """Walk links across the edges that begin at the given corners, and ledges, as rims of no kind yet."""
-    cell_of = np.repeat(np.arange(len(floors.cells)), floors.cells["end"] - floors.cells["first"])[edges]
+    cell_of = np.searchsorted(np.ascontiguousarray(floors.cells["end"]), edges.astype(np.int32), "right")
     room, spans = 3 * len(edges) + 64, np.empty((len(floors.cells) + 1, 2))
     while True:
         links, ledges = np.zeros(room, LINK), np.zeros(room, RIM)
@@ -59,24 +59,9 @@ def merged(chunks: list[bytes], first_cells: Array, extra: Array) -> Array:
     for own, first, end in zip(
         chunks, first_cells.tolist(), np.searchsorted(extra["source"], first_cells[1:]).tolist()
     ):
-        written += _merge(np.frombuffer(own, LINK), first, extra[taken:end], links[written:])
+        written += merge_links(np.frombuffer(own, LINK), first, extra[taken:end], links[written:])
         taken = end
     return links
-
-
-@kernel
-def _merge(own: Array, first_cell: int, extra: Array, links: Array) -> int:
-    taken = 0
-    for index in range(len(own) + len(extra)):
-        if taken < len(extra) and (
-            index - taken == len(own) or extra[taken].source < own[index - taken].source + first_cell
-        ):
-            links[index], taken = extra[taken], taken + 1
-        else:
-            links[index] = own[index - taken]
-            links[index].source += first_cell
-            links[index].target += first_cell
-    return len(own) + len(extra)
 
 
 @helper

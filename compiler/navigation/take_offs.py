@@ -32,19 +32,24 @@ def _pairs(sources: Array, targets: Array, starts: Array, aims: Array) -> Array:
     return pairs
 
 
-def _nearest(places: Array, queries: Array, ranks: tuple[int, ...], most: float = np.inf) -> tuple[Array, Array]:
-    """Indices of queries, each with that of a place that is one of some ranks in nearness to it."""
-    if not len(places) or not len(queries):
+def _tree_of(places: Array) -> KDTree:
+    return KDTree(places, leafsize=32, balanced_tree=False, compact_nodes=False)
+
+
+def _nearest(tree: KDTree, queries: Array, ranks: tuple[int, ...], most: float = np.inf) -> tuple[Array, Array]:
+    """Indices of queries, each with that of a place in the tree that is one of some ranks in nearness to it."""
+    if not tree.n or not len(queries):
         return np.zeros(0, int), np.zeros(0, int)
-    tree = KDTree(places, balanced_tree=False, compact_nodes=False)
-    found = tree.query(queries, sorted({min(rank, len(places)) for rank in ranks}), distance_upper_bound=most)[1]
-    rows, columns = np.nonzero(found < len(places))
+    found = tree.query(queries, sorted({min(rank, tree.n) for rank in ranks}), distance_upper_bound=most)[1]
+    rows, columns = np.nonzero(found < tree.n)
     return rows, found[rows, columns]
 
 
 class TakeOffs:
     def __init__(self, graph: Graph, world: World, profile: Profile) -> None:
         self._graph, self._world, self._profile = graph, world, profile
+        self._among = np.zeros(0, int), _tree_of(np.zeros((0, 3)))
+        """The sites that were last searched, and their tree. A harder effort searches the same ones."""
 
     def _inside(self, edges: Array, outwards: Array, depth: float) -> tuple[Array, Array]:
         return inside_edges(self._graph.floors, edges, outwards, depth)
@@ -67,7 +72,7 @@ class TakeOffs:
     @functools.cached_property
     def climbs(self) -> Array:
         """From the foot of each drop back to its top."""
-        drops = rows_at(self._graph.links, np.flatnonzero(self._graph.links["kind"] == DROP))
+        drops = self._graph.links_of_kind(DROP, DROP)
         falls = drops["end"].astype(float) - drops["start"]
         outwards = unit(falls * (1, 0, 1))
         quarters = np.rint(np.arctan2(outwards[:, 0], outwards[:, 2]) / (np.pi / 2)) % 4
@@ -83,10 +88,11 @@ class TakeOffs:
         rims = rows_at(self._graph.rims, np.flatnonzero(self._graph.rims["kind"] != WALL))
         middles, outwards = middles_of(rims) * (1, _HEIGHT_WEIGHT, 1), outwards_of(rims)
         facing, found = outwards[:, ::2] * _FACING_WEIGHT, []
+        tree = _tree_of(np.hstack([middles, facing]))
         for leaps in _LEAPS_AHEAD:
             ahead = leaps * self._profile.leap_speed * self._profile.leap_seconds
             wanted = np.hstack([middles + outwards * ahead, -facing])
-            found.append(np.column_stack(_nearest(np.hstack([middles, facing]), wanted, (1,), ahead / 4 + 4)))
+            found.append(np.column_stack(_nearest(tree, wanted, (1,), ahead / 4 + 4)))
         ends = np.concatenate(found)
         ends = ends[firsts_of(ends)]
         pairs = self.between(rows_at(rims, ends[:, 0]), rows_at(rims, ends[:, 1]))
@@ -119,7 +125,7 @@ class TakeOffs:
         volumes = volumes[self._world.effects["kind"][volumes["effect"]] != KILL]
         aims = volumes["box"].mean(axis=1)
         aims[:, 1] = volumes["box"][:, 0, 1] - self._profile.hull_height * 0.45
-        which, near = _nearest(self._places, aims, _VOLUME_RANKS)
+        which, near = _nearest(_tree_of(self._places if len(aims) else aims), aims, _VOLUME_RANKS)
         rims = self.sites[near]
         return _pairs(
             rims["cell"],
@@ -174,5 +180,7 @@ class TakeOffs:
             is_open = self.sites["kind"][ours] != WALL
             luck = np.abs(self._places[ours] @ (12.9898, 37.719, 78.233)) % 1
             ours = np.sort(ours[np.argsort(luck - 4 * priorities[ours] - 2 * is_open)[:_MOST_SITES]])
-        which, near = _nearest(self._places[theirs], self._places[ours], ranks, most)
+        if not np.array_equal(theirs, self._among[0]):
+            self._among = theirs, _tree_of(rows_at(self._places, theirs))
+        which, near = _nearest(self._among[1], self._places[ours], ranks, most)
         return rows_at(self.sites, ours[which]), rows_at(self.sites, theirs[near])

@@ -12,7 +12,7 @@ from engine.bots.fields import WAY, Searcher, inlets_of
 from engine.match.objectives import objective_markers
 from engine.match.setup import Setup
 from engine.match.spawns import start_points
-from engine.navigation.graph import LINK, cell_centres, locate_cells, with_flights
+from engine.navigation.graph import LINK, Graph, cell_centres, locate_cells, with_flights
 from engine.navigation.inputs import USES_WARP
 from engine.package.level import Level
 
@@ -32,10 +32,12 @@ class Landmark(NamedTuple):
 class Guide:
     """One `Bots` at a time may use it."""
 
-    def __init__(self, level: Level, setup: Setup, flights: Array = NO_FLIGHTS) -> None:
+    def __init__(self, level: Level, setup: Setup, flights: Array = NO_FLIGHTS, graph: Graph | None = None) -> None:
+        """`graph` is for a level that came without its own."""
         if setup.mode == "shogun" or "shadow" not in setup.equipment:
             flights = rows_at(flights, np.flatnonzero(flights["moves"] & USES_WARP == 0))
-        self.level, self.graph = level, with_flights(level.graph, flights) if len(flights) else level.graph
+        graph = graph or level.graph
+        self.level, self.graph = level, with_flights(graph, flights) if len(flights) else graph
         self.inlets, self._reach = inlets_of(self.graph), as_vec(np.multiply((1, 2, 1), level.profile.hull_height))
         places = [own.position for own in objective_markers(level, setup) if own.kind != "camp"][: 2 * _MOST_HAUNTS]
         found = filter(None, map(self.landmark_at, [*places, *self._haunts()]))

@@ -1,4 +1,4 @@
-"""The host process. Its parent sends options, and then packages, flights and banks as it has them.
+"""The host process. Its parent sends options, and then packages, walk graphs, flights and banks as it has them.
 
 It answers with an invite, the lobby, players' notes and, at the end, a report.
 """
@@ -31,10 +31,11 @@ def _take_updates(parent: Parent, server: "Server", version: "Version") -> None:
     from engine.match.match import Match
 
     setup, hosting, flights, is_guided = server.game.arena.setup, server.hosting, NO_FLIGHTS, False
+    graph = None
     while True:
-        if setup.bots and not is_guided and parent.inbox.empty():
+        if graph and not is_guided and parent.inbox.empty():
             load_bot_kernels()
-            guide, is_guided = Guide(version.level, setup, flights), True
+            guide, is_guided = Guide(version.level, setup, flights, graph), True
             server.post(lambda guide=guide: server.game.bots.use(guide))  # type: ignore[misc]
         if (message := parent.inbox.get()) is None:
             server.post(lambda: None)
@@ -43,20 +44,19 @@ def _take_updates(parent: Parent, server: "Server", version: "Version") -> None:
             server.post(lambda bank=message["bank"]: hosting.offer_bank(bank))  # type: ignore[misc]
         elif "measures" in message:
             server.post(server.begin_measuring if message["measures"] else server.end_measuring)
-        elif "flights" in message and message["fingerprint"] == version.level.gameplay_fingerprint:
-            flights, is_guided = message["flights"], False
+        elif message.get("fingerprint") == version.level.gameplay_fingerprint:
+            graph, flights, is_guided = message.get("graph", graph), message.get("flights", flights), False
         elif "package" in message:
             try:
                 Match((latest := _version_of(message["package"])).level, setup)
             except StudioError as error:
                 parent.send({"update_refusal": str(error)})
                 continue
-            flights = (
-                flights
-                if latest.level.geometry_hash == version.level.geometry_hash
-                and latest.level.profile == version.level.profile
-                else NO_FLIGHTS
-            )
+            if (latest.level.geometry_hash, latest.level.profile) != (
+                version.level.geometry_hash,
+                version.level.profile,
+            ):
+                graph, flights = None, NO_FLIGHTS
             version, is_guided = latest, False
             server.post(lambda latest=latest: hosting.offer(latest, time.monotonic()))  # type: ignore[misc]
 

@@ -52,11 +52,11 @@ class Run(NamedTuple):
 
 def _follow_once(controller: Controller, router: Router, state: Array, goal: Vec, then: Array) -> Run | None:
     start, floors, pilot = position_of(state), router.graph.floors, np.zeros(1, PILOT)
-    if not (route := router.routes(np.array([*start, *goal]))[0]).reachable:
+    links, places, seconds = router.path(start, goal)
+    if not len(places):
         return None
-    links, places = router.path(start, goal)
     legs = legs_of(floors, np.append(links, then), np.vstack([places, then["end"]]), controller.profile.step_height)
-    most = int((3 * (route.seconds + then["seconds"].sum()) + 10) * STEPS_PER_SECOND)
+    most = int((3 * (seconds + then["seconds"].sum()) + 10) * STEPS_PER_SECOND)
     states, commands = np.zeros(most + 1, STATE), np.zeros(most + 1, COMMAND)
     states[0] = state[0]
     count = _follow(

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Array, Record, Vec, as_vec, joined_rows, rows_at, starts_of
+from engine.arrays import Array, Record, Vec, as_vec, rows_at
 from engine.geometry.boxtree import build_tree, first_touching, next_touching
-from engine.geometry.polygons import bounds_of
+from engine.geometry.polygons import bounds_of, centre_of
 from engine.geometry.vectors import add, along, cross, dot, flat, flat_length, row, set_row, sub
 from engine.kernels import helper, inline, kernel
 from engine.navigation.inputs import INPUT
+from engine.navigation.rims import RIM
 
 CELL = np.dtype([("first", "<i4"), ("end", "<i4"), ("slope_x", "<f8"), ("slope_z", "<f8"), ("base", "<f8")])
 """A run of corners, anticlockwise from above, on the plane y = base + slope_x * x + slope_z * z."""
@@ -49,6 +50,13 @@ class Graph(NamedTuple):
     """Sorted by source."""
     link_starts: Array
     rims: Array
+    airborne: Array
+    """The indices of the links that are not walked, which are few."""
+
+    def links_of_kind(self, first: int, last: int = TELEPORT) -> Array:
+        """Of some kinds other than WALK."""
+        links = rows_at(self.links, self.airborne)
+        return rows_at(links, np.flatnonzero((links["kind"] >= first) & (links["kind"] <= last)))
 
 
 @kernel
@@ -65,23 +73,64 @@ def floors_of(cells: Array, corners: Array) -> Floors:
     return Floors(cells, corners, build_tree(boxes))
 
 
+@kernel
+def _index_links(links: Array, starts: Array, airborne: Array) -> int:
+    count = 0
+    for index in range(len(links)):
+        starts[links[index].source + 1] = index + 1
+        if links[index].kind != WALK:
+            airborne[count], count = index, count + 1
+    for cell in range(1, len(starts)):
+        starts[cell] = max(starts[cell], starts[cell - 1])
+    return count
+
+
 def graph_of(floors: Floors, sorted_links: Array, rims: Array) -> Graph:
-    counts = np.bincount(sorted_links["source"], minlength=len(floors.cells))
-    return Graph(floors, sorted_links, starts_of(counts), rims)
+    starts, airborne = np.zeros(len(floors.cells) + 1, np.int32), np.empty(len(sorted_links), np.int32)
+    count = _index_links(sorted_links, starts, airborne)
+    return Graph(floors, sorted_links, starts, rims, airborne[:count].copy())
+
+
+@kernel
+def merge_links(own: Array, first_cell: int, extra: Array, links: Array) -> int:
+    """Writes two sorted lists of links as one, with `own` renumbered to begin at a cell, and counts them."""
+    taken = 0
+    for index in range(len(own) + len(extra)):
+        if taken < len(extra) and (
+            index - taken == len(own) or extra[taken].source < own[index - taken].source + first_cell
+        ):
+            links[index], taken = extra[taken], taken + 1
+        else:
+            links[index] = own[index - taken]
+            links[index].source += first_cell
+            links[index].target += first_cell
+    return len(own) + len(extra)
+
+
+def empty_graph() -> Graph:
+    return graph_of(floors_of(np.zeros(0, CELL), np.zeros((0, 3))), np.zeros(0, LINK), np.zeros(0, RIM))
 
 
 def with_flights(graph: Graph, flights: Array) -> Graph:
-    links = joined_rows(graph.links, flights)
-    return graph_of(graph.floors, rows_at(links, np.argsort(links["source"], kind="stable")), graph.rims)
+    links, own = np.empty(len(graph.links) + len(flights), LINK), graph.links.view()
+    own.flags.writeable = False  # As a chunk's are, so that one copy of the kernel serves both.
+    merge_links(own, 0, rows_at(flights, np.argsort(flights["source"], kind="stable")), links)
+    return graph_of(graph.floors, links, graph.rims)
 
 
 def corner_starts_of(floors: Floors) -> Array:
     return np.append(floors.cells["first"], len(floors.corners))
 
 
+@kernel
+def _fill_centres(floors: Floors, centres: Array) -> None:
+    for index in range(len(centres)):
+        cell = floors.cells[index]
+        set_row(centres, index, centre_of(floors.corners[cell.first :], cell.end - cell.first))
+
+
 def cell_centres(floors: Floors) -> Array:
-    corner_counts = floors.cells["end"] - floors.cells["first"]
-    centres: Array = np.add.reduceat(floors.corners, floors.cells["first"]) / corner_counts[:, None]
+    _fill_centres(floors, centres := np.empty((len(floors.cells), 3)))
     return centres
 
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
-from engine.arrays import Array, Vec, as_vec
+from engine.arrays import Array, Vec, as_vec, rows_at
+from engine.kernels import inline, kernel
 from engine.navigation.graph import LINK, WALK, Graph, cell_areas, cell_centres, locate_cells
 
 _NO_LINKS = np.zeros(0, LINK)
@@ -16,16 +17,46 @@ def adjacency(sources: Array, targets: Array, size: int) -> csr_array:
     return csr_array((np.ones(len(sources), bool), (sources, targets)), shape=(size, size))
 
 
+@inline
+def _root_of(parents: Array, cell: int) -> int:
+    while parents[cell] != cell:
+        parents[cell] = cell = parents[parents[cell]]
+    return cell
+
+
+@kernel
+def _number_islands(links: Array, parents: Array) -> int:
+    """Union-find. A set's root is its first cell, so one pass in order can turn parents into numbers."""
+    for link in links:
+        if link.kind == WALK and link.source < link.target:
+            one, other = _root_of(parents, link.source + 0), _root_of(parents, link.target + 0)
+            parents[max(one, other)] = min(one, other)
+    count = 0
+    for cell in range(len(parents)):
+        if parents[cell] == cell:
+            parents[cell], count = count, count + 1
+        else:
+            parents[cell] = parents[parents[cell]]
+    return count
+
+
+def _islands_of(graph: Graph) -> tuple[int, Array]:
+    """How many sets of cells walk links join, and the set of each cell. Each walk link has one back."""
+    island_of = np.arange(len(graph.floors.cells))
+    return _number_islands(graph.links, island_of), island_of
+
+
 class Regions:
     """Groups of cells that can each get to the others on foot. There are few, so questions about them are quick."""
 
     def __init__(self, graph: Graph) -> None:
-        self._floors, sources, targets = graph.floors, graph.links["source"], graph.links["target"]
-        joined = adjacency(sources, targets, len(graph.floors.cells))
-        self.count: int
-        self.of: Array
-        self.count, self.of = csgraph.connected_components(joined, connection="strong")
-        self.exits = graph.links[np.flatnonzero(self.of[sources] != self.of[targets])]
+        self._floors, (islands, island_of) = graph.floors, _islands_of(graph)
+        links = rows_at(graph.links, graph.airborne)
+        joined = adjacency(island_of[links["source"]], island_of[links["target"]], islands)
+        count, region_of = csgraph.connected_components(joined, connection="strong")
+        self.count: int = count
+        self.of: Array = region_of[island_of]
+        self.exits = rows_at(links, np.flatnonzero(self.of[links["source"]] != self.of[links["target"]]))
         """The links between regions."""
 
     @functools.cached_property
@@ -59,12 +90,10 @@ class Regions:
 
 def heart_of_largest_region(graph: Graph) -> Vec | None:
     """A roomy place near the middle of the largest area that is joined by walking alone."""
-    floors, walks = graph.floors, graph.links[graph.links["kind"] == WALK]
-    if not len(floors.cells):
+    if not len((floors := graph.floors).cells):
         return None
-    areas = cell_areas(floors)
-    region_of = csgraph.connected_components(adjacency(walks["source"], walks["target"], len(areas)))[1]
-    members = np.flatnonzero(region_of == np.bincount(region_of, areas).argmax())
+    areas, island_of = cell_areas(floors), _islands_of(graph)[1]
+    members = np.flatnonzero(island_of == np.bincount(island_of, areas).argmax())
     centres = cell_centres(floors)[members]
     off_centre = np.linalg.norm(centres - np.average(centres, axis=0, weights=areas[members]), axis=1)
     return as_vec(centres[np.argmax(np.sqrt(areas[members]) - off_centre / 2)])

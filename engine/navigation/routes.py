@@ -37,6 +37,13 @@ class Route:
         return [move for move in MOVES if move in self.uses]
 
 
+class Path(NamedTuple):
+    links: Array
+    """The one by which it comes to each of its places."""
+    places: Array
+    seconds: float
+
+
 class _Work(NamedTuple):
     search: Search
     corridor: Array
@@ -75,13 +82,13 @@ class Router:
             for points, kinds, distance, seconds in self._answer(queries).tolist()
         ]
 
-    def path(self, start: Vec, goal: Vec) -> tuple[Array, Array]:
-        """The link by which a route comes to each place that it passes, and those places. Both may be empty."""
+    def path(self, start: Vec, goal: Vec) -> Path:
+        """It is empty if there is no route."""
         self._work.arrivals[0] = -1
-        count = self._answer(np.array([*start, *goal]))[0]["points"]
+        count, _, _, seconds = self._answer(np.array([*start, *goal]))[0].tolist()
         links, linked = np.zeros(count, LINK), np.flatnonzero(self._work.arrivals[:count] >= 0)
         links[linked] = rows_at(self.graph.links, self._work.arrivals[linked])
-        return links, self._work.points[:count].copy()
+        return Path(links, self._work.points[:count].copy(), seconds)
 
     def arrivals(self, start: Vec) -> tuple[Array, Array]:
         """For each cell, the seconds until it is first entered, or infinity, and the place."""

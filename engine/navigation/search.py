@@ -32,7 +32,7 @@ class Search(NamedTuple):
 
 
 def new_search(graph: Graph) -> Search:
-    shortcuts = np.flatnonzero(graph.links["kind"] > FLIGHT)
+    shortcuts = graph.airborne[graph.links["kind"][graph.airborne] > FLIGHT]
     visits, heap = np.zeros(len(graph.floors.cells), _VISIT), np.empty(len(graph.links) + 1, OPEN)
     return Search(visits, heap, np.zeros(1, np.int32), shortcuts)
 

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -14,9 +15,10 @@ from engine.movement.profile import Profile
 from engine.navigation.graph import CELL, LINK, LINK_NAMES, Graph, floors_of, graph_of
 from engine.navigation.rims import RIM
 from engine.package.atlas_codec import AtlasDescription, decode_atlas, encode_atlas
-from engine.package.container import MANIFEST, DamagedError, pack, read_container, unpack
+from engine.package.container import MANIFEST, Buffer, DamagedError, pack, read_container, unpack
 from engine.package.ground_codec import GroundDescription, decode_ground, encode_ground, ground_meshes
 from engine.package.level import (
+    MOST_RIDES,
     VERTEX,
     Contents,
     Level,
@@ -57,6 +59,11 @@ class _Hashes(msgspec.Struct):
     gameplay_fingerprint: str
 
 
+class _Minimap(msgspec.Struct):
+    area: tuple[float, float, float, float]
+    rides: Annotated[tuple[tuple[float, float, float, float], ...], msgspec.Meta(max_length=MOST_RIDES)] = ()
+
+
 class _Description(msgspec.Struct):
     name: str
     contents: Contents
@@ -67,9 +74,15 @@ class _Description(msgspec.Struct):
     zones: tuple[Zone, ...] = ()
     sky: Sky = msgspec.field(default_factory=Sky)
     light: LightDescription | None = None
-    minimap: tuple[float, float, float, float] | None = None
+    minimap: _Minimap | None = None
     ground: GroundDescription | None = None
     rules: Rules = msgspec.field(default_factory=Rules)
+
+
+def _bytes_of(parts: list[Array]) -> Buffer:
+    """One alone is not copied, since a landscape's links are hundreds of megabytes."""
+    views = [np.ascontiguousarray(part).reshape(-1).view(np.uint8).data for part in parts]
+    return views[0] if len(views) == 1 else b"".join(views)
 
 
 def encode_level(level: Level) -> bytes:
@@ -87,7 +100,7 @@ def encode_level(level: Level) -> bytes:
         *([table] for table in (world.convexes, world.planes, world.triangles, world.effects)),
         *([table] for table in (graph.floors.cells, graph.floors.corners, graph.links, graph.rims)),
     )
-    members = {name: b"".join(part.tobytes() for part in parts) for name, parts in zip(_TABLES, tables, strict=True)}
+    members = {name: _bytes_of(parts) for name, parts in zip(_TABLES, tables, strict=True)}
     atlas, pictures = encode_atlas(scenery.materials)
     light, light_members = encode_light(scenery.light)
     ground, ground_members = encode_ground(scenery.ground)
@@ -102,7 +115,7 @@ def encode_level(level: Level) -> bytes:
         level.zones,
         scenery.sky,
         light,
-        level.minimap and level.minimap.area,
+        _Minimap(level.minimap.area, level.minimap.rides) if level.minimap else None,
         ground,
         level.rules,
     )
@@ -188,7 +201,8 @@ def decode_level(data: bytes) -> Level:
         decode_light(about.light, members),
         decode_ground(about.ground, members, meshes[own:], len(about.atlas.materials)) if about.ground else None,
     )
-    minimap = Minimap(members[_MINIMAP], about.minimap) if about.minimap and _MINIMAP in members else None
+    chart = about.minimap
+    minimap = Minimap(members[_MINIMAP], chart.area, chart.rides) if chart and _MINIMAP in members else None
     return Level(
         about.name,
         about.profile,

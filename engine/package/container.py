@@ -6,6 +6,8 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,10 +17,12 @@ from engine import limits
 from engine.errors import StudioError, file_error
 
 T = TypeVar("T")
+Buffer = bytes | memoryview
 MANIFEST = "manifest.json"
 _MEMBER_NAME = re.compile(r"[a-z0-9_]+(/[a-z0-9_]+)*\.[a-z]+")
 _LARGEST_MANIFEST = 16 << 20
 _MOST_INFLATION = 200
+_MOST_HEADER_BYTES = 256
 
 
 class DamagedError(StudioError):
@@ -30,18 +34,32 @@ class _Manifest(msgspec.Struct):
     members: dict[str, str]
 
 
-def pack(members: Mapping[str, bytes], version: int, facts: Mapping[str, Any]) -> bytes:
+def _digest_of(data: Buffer) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _digests_of(members: Mapping[str, Buffer]) -> dict[str, str]:
+    names = sorted(members, key=lambda name: -len(members[name]))
+    with ThreadPoolExecutor(2) as pool:  # The largest is often half of all.
+        return dict(zip(names, pool.map(_digest_of, map(members.get, names))))
+
+
+def pack(members: Mapping[str, Buffer], version: int, facts: Mapping[str, Any]) -> bytes:
     """Members are stored uncompressed, so the bytes do not depend on the version of zlib."""
-    digests = {name: hashlib.sha256(data).hexdigest() for name, data in members.items()}
     manifest = msgspec.json.format(
-        msgspec.json.encode({"format": version, "members": digests, **facts}, order="sorted")
+        msgspec.json.encode({"format": version, "members": _digests_of(members), **facts}, order="sorted")
     )
+    ordered = [(MANIFEST, manifest), *sorted(members.items(), key=itemgetter(0))]
     buffer = io.BytesIO()
+    buffer.seek(sum(len(data) + _MOST_HEADER_BYTES + 2 * len(name) for name, data in ordered))
+    buffer.write(b"\0")  # Growing as it fills would copy it several times.
+    buffer.seek(0)
     with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in [(MANIFEST, manifest), *sorted(members.items())]:
+        for name, data in ordered:
             entry = zipfile.ZipInfo(name)
             entry.create_system, entry.external_attr = 3, 0o644 << 16
             archive.writestr(entry, data)
+    buffer.truncate()
     return buffer.getvalue()
 
 
@@ -68,11 +86,12 @@ def _checked_members(archive: zipfile.ZipFile, version: int, file_size: int) -> 
         raise StudioError(f"its format, {manifest.format}, is newer than this program's, {version}")
     if sorted(names) != sorted([MANIFEST, *manifest.members]) or MANIFEST in manifest.members:
         raise DamagedError("its members are not those that its manifest lists")
-    for name, digest in manifest.members.items():
+    for name in manifest.members:
         if not _MEMBER_NAME.fullmatch(name):
             raise DamagedError(f"{name!r} is not a name that a member may have")
         members[name] = _read(archive, name)
-        if hashlib.sha256(members[name]).hexdigest() != digest:
+    for name, digest in _digests_of(members).items():
+        if name != MANIFEST and digest != manifest.members[name]:
             raise DamagedError(f"{name} is damaged: it does not match its digest")
     return members
 
@@ -87,6 +106,6 @@ def read_container(path: Path, decode: Callable[[bytes], T]) -> tuple[T, str]:
     try:
         limits.require_at_most(path.stat().st_size, limits.PACKAGE_BYTES, "bytes")
         data = path.read_bytes()
-        return decode(data), hashlib.sha256(data).hexdigest()
+        return decode(data), _digest_of(data)
     except StudioError as error:
         raise type(error)(str(file_error(path, error))) from error

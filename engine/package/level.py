@@ -156,10 +156,15 @@ class Zone(msgspec.Struct, frozen=True):
     gain: Share = 1.0
 
 
+MOST_RIDES = 200
+
+
 class Minimap(NamedTuple):
     png: bytes
     area: tuple[float, float, float, float]
     """The X and Z of its top left corner, and then of its bottom right."""
+    rides: tuple[tuple[float, float, float, float], ...]
+    """The X and Z at which pads, skyways and teleporters begin, and then end."""
 
 
 class Contents(msgspec.Struct, frozen=True):

@@ -6,7 +6,7 @@ from engine.arrays import Array, fan_triangles, outline_pairs
 from engine.collision.effects import SOLID
 from engine.collision.outlines import convex_polygons
 from engine.collision.world import World
-from engine.navigation.graph import DROP, TELEPORT, WALK, Graph, corner_starts_of
+from engine.navigation.graph import DROP, TELEPORT, Graph, corner_starts_of
 from engine.render.figures import EFFECT_COLOURS
 from engine.render.sketch import Sketch, coloured, shaded, together, triangle_edges
 
@@ -52,7 +52,7 @@ def navigation_overlay(graph: Graph, reached: Array, gravity: float) -> tuple[Sk
     triangles, cell_of = fan_triangles(starts)
     fill = coloured(corners[triangles], np.where(reached[cell_of, None], _REACHED, _STRANDED))
     edges = coloured(corners[outline_pairs(starts)[np.repeat(reached, np.diff(starts))]], _CELL_EDGE)
-    links = graph.links[(graph.links["kind"] != WALK) & reached[graph.links["source"]]]
+    links = (airborne := graph.links_of_kind(DROP))[reached[airborne["source"]]]
     drops = _thinned(links[links["kind"] == DROP], 2.0)
     falls = coloured(np.stack([drops["start"], drops["end"]], axis=1), _LINK_COLOURS[DROP])
     arcs = _link_arcs(_thinned(links[links["kind"] > DROP], 8.0), gravity)

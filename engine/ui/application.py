@@ -7,6 +7,7 @@ import sys
 from PySide6.QtWidgets import QApplication
 
 from engine.display import require_display
+from engine.ui.theme import apply_theme
 
 
 def application() -> QApplication:
@@ -20,4 +21,5 @@ def application() -> QApplication:
     sys.setswitchinterval(0.001)  # So that a busy thread delays input by less.
     created = QApplication(["sfstudio"])
     created.setApplicationName("SHADOWFRAG Studio")
+    apply_theme(created)
     return created

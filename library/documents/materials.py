@@ -28,6 +28,9 @@ class Adjustment(Value, frozen=True):
     """The share of each side that is faded into the opposite one, to make it tile."""
 
 
+DEFAULT_ROLE = "greybox"
+
+
 class Material(Value, frozen=True):
     name: str = ""
     revision: Annotated[int, msgspec.Meta(ge=0)] = 0

@@ -1,6 +1,6 @@
 """The things that a map is made of. All are immutable, and none knows its own id."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Annotated, Final, Literal, TypeVar
 
 import msgspec
@@ -422,36 +422,3 @@ def with_roles_renamed(item: AnyObject, names: Mapping[str, str]) -> AnyObject:
         own = (role.name for role in item.asset.contents.roles)
         return msgspec.structs.replace(item, swaps=tuple(pair for pair in zip(own, new) if pair[0] != pair[1]))
     return msgspec.structs.replace(item, **({"role": new[0]} if isinstance(item, Patch) else {"roles": new}))
-
-
-_KINDS: dict[type, str] = {
-    Kill: "Kill volume",
-    Launch: "Launch pad",
-    Teleport: "Teleporter",
-    Bounds: "Bounds volume",
-    Ambience: "Ambience zone",
-    BombSite: "Bomb site",
-    Instance: "Asset",
-}
-
-
-def kind_of(item: MapObject) -> str:
-    """What a mapper calls an object."""
-    if isinstance(item, Brush):
-        return _KINDS[type(item.effect)] if item.effect else "Clip brush" if item.solid and not item.seen else "Brush"
-    if isinstance(item, PinnedRoute):
-        return "Recorded run" if item.inputs else "Pinned route"
-    return "Layer" if isinstance(item, Group) and item.layer else _KINDS.get(type(item), type(item).__name__)
-
-
-def plural(kind: str) -> str:
-    return {"Entity": "Entities", "Rings": "Rings", "Armor": "Armor"}.get(
-        kind, kind + ("es" if kind.endswith("h") else "s")
-    )
-
-
-def describe(items: Sequence[MapObject]) -> str:
-    """Such as "brush", "3 spawns" or "12 objects"."""
-    kinds = {kind_of(item) for item in items}
-    kind = kinds.pop() if len(kinds) == 1 else "Object"
-    return kind.lower() if len(items) == 1 else f"{len(items):,} {plural(kind).lower()}"

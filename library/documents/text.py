@@ -14,7 +14,8 @@ from engine.errors import StudioError, file_error
 from library.documents.faces import FACE_NUMBERS, Faces
 from library.documents.map import MapDocument, Settings
 from library.documents.materials import Role
-from library.documents.objects import AssetContents, Brush, Light, MapObject, Mesh, OfTheLand, Patch, describe, roles_of
+from library.documents.naming import describe
+from library.documents.objects import AssetContents, Brush, Light, MapObject, Mesh, OfTheLand, Patch, roles_of
 from library.documents.soundness import UnsoundError, require_sound_groups, require_sound_land, require_sound_objects
 from library.documents.table import ObjectTable
 from library.documents.values import tidied

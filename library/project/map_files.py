@@ -24,6 +24,8 @@ class LoadedMap:
     warnings: tuple[str, ...] = ()
     textures: Path | None = None
     stamp: Stamp = None
+    is_as_read: bool = True
+    """False where what the file held at that digest is no longer known, as after a crash."""
 
 
 def load_map(path: Path, textures: Path | None = None) -> LoadedMap:

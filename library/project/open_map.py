@@ -11,11 +11,12 @@ import msgspec
 from engine.errors import StudioError
 from library.documents.history import History, Undoable
 from library.documents.map import MapDocument
-from library.documents.objects import kind_of
+from library.documents.naming import kind_of
 from library.documents.renumbering import numbered_like
-from library.project.map_files import LoadedMap, save_map
+from library.project.map_files import LoadedMap, load_map, save_map
 from library.project.project import Project, recovery_folder
 from library.project.recovery import MapSnapshot, Snapshots
+from library.project.teamwork import merged_with_file
 from library.storage.files import Stamp, file_digest
 
 _FREE_WHILE_LOCKED = ("locked", "hidden", "parent", "twin")
@@ -195,6 +196,18 @@ class OpenMap(Undoable[Version]):
 
     def changed_on_disk(self) -> bool:
         return self.path is not None and file_digest(self.path) not in (self._saved.file_digest, None)
+
+    @property
+    def can_merge(self) -> bool:
+        return self._saved.is_as_read
+
+    def merge_with_file(self) -> None:
+        """Takes in what another program has saved, as an undoable step."""
+        assert self.path
+        theirs = load_map(self.path)
+        document = merged_with_file(self._saved.document, self.history.current.document, self.path)
+        self._saved = theirs
+        self.replace("Merge with the file", document)
 
     def save(self, path: Path | None = None, *, overwrite: bool = False) -> None:
         target, document = path or self.path, self.history.current.document

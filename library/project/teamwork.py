@@ -6,15 +6,17 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from engine.errors import StudioError, file_error
 from library.documents.entries import Change, read_entries, write_entries
+from library.documents.map import MapDocument
 from library.documents.merging import merge_entries
-from library.documents.text import HEADER
-from library.project.map_files import MAP_SUFFIX
-from library.project.project import THEIRS, Project, blob_folders, require_file_name
+from library.documents.text import HEADER, decode_map
+from library.project.map_files import MAP_SUFFIX, save_map
+from library.project.project import THEIRS, Project, blob_folders, blob_reader, require_file_name
 from library.storage.files import read_file, write_file, write_files
 
 _DIGEST = re.compile(rb'"([0-9a-f]{64})"')
@@ -46,6 +48,16 @@ def merge_files(inputs: tuple[Path, Path, Path], output: Path, home: Path) -> tu
     sources = [folder for path in inputs for folder in blob_folders(path)]
     write_files(_missing_blobs(maps.values(), sources, blob_folders(home)[0]) | maps)
     return merged.conflicts, other
+
+
+def merged_with_file(base: MapDocument, ours: MapDocument, path: Path) -> MapDocument:
+    """Our edits and the file's. Its side of any conflict is written beside it, and the file is left as it is."""
+    with tempfile.TemporaryDirectory() as folder:
+        old, own, result = (Path(folder, name + MAP_SUFFIX) for name in ("base", "ours", "merged"))
+        save_map(base, old)
+        save_map(ours, own)
+        merge_files((old, own, path), result, path)
+        return decode_map(read_file(result), blob_reader(path), path)
 
 
 def conflict_files(source: Path) -> list[Path]:

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QMainWindow, QMenu, Q
 
 from engine.errors import StudioError, explain
 from library.ui.dialogs import report
+from library.ui.icons import icon
 from library.ui.tasks import CancelledError
-from library.ui.theme import icon
 
 
 @dataclass(frozen=True)

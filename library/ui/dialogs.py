@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -16,11 +16,14 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QMessageBox,
+    QPushButton,
     QVBoxLayout,
     QWidget,
 )
 
-from library.ui.text import printable
+from engine.errors import StudioError
+from engine.ui.theme import SEVERITY_COLOURS
+from library.ui.text import plain_label, printable
 
 T = TypeVar("T")
 Field = TypeVar("Field", QDoubleSpinBox, QLineEdit, QListWidget)
@@ -61,7 +64,33 @@ def report_left_out(parent: QWidget, refusals: Sequence[str]) -> None:
         report(parent, "\n".join(["These were left out:", *refusals[:8], *more]))
 
 
-def _fill_in(parent: QWidget, title: str, fields: Mapping[str, Field], read: Callable[[Field], T]) -> list[T] | None:
+def _guard(field: QLineEdit, check: Callable[[str], object], form: QFormLayout, accept: QPushButton) -> None:
+    """Says what is wrong with a text as it is typed, so that a refusal never costs the dialog."""
+    form.addRow(objection := plain_label())
+    objection.setWordWrap(True)
+    objection.setStyleSheet(f"color: {SEVERITY_COLOURS['warning']}")
+
+    def judge() -> None:
+        reason, text = "", field.text().strip()
+        try:
+            check(text)
+        except StudioError as error:
+            reason = str(error)
+        accept.setEnabled(not reason)
+        objection.setText(printable(f"{reason[:1].upper()}{reason[1:]}.") if reason and text else "")
+        form.setRowVisible(objection, bool(objection.text()))
+
+    field.textChanged.connect(judge)
+    judge()
+
+
+def _fill_in(
+    parent: QWidget,
+    title: str,
+    fields: Mapping[str, Field],
+    read: Callable[[Field], T],
+    check: Callable[[str], object] | None = None,
+) -> list[T] | None:
     dialog, button = QDialog(parent), QDialogButtonBox.StandardButton
     dialog.setWindowTitle(printable(title))
     dialog.setMinimumWidth(340)
@@ -72,6 +101,8 @@ def _fill_in(parent: QWidget, title: str, fields: Mapping[str, Field], read: Cal
             field.itemActivated.connect(dialog.accept)
         else:
             field.selectAll()
+    if check and isinstance(first := next(iter(fields.values())), QLineEdit):
+        _guard(first, check, form, buttons.button(button.Ok))
     form.addRow(buttons)
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
@@ -89,10 +120,12 @@ def ask_numbers(parent: QWidget, title: str, fields: Mapping[str, float]) -> lis
     return _fill_in(parent, title, boxes, QDoubleSpinBox.value)
 
 
-def ask_texts(parent: QWidget, title: str, fields: Mapping[str, str]) -> list[str] | None:
-    return _fill_in(
-        parent, title, {label: QLineEdit(printable(text)) for label, text in fields.items()}, QLineEdit.text
-    )
+def ask_texts(
+    parent: QWidget, title: str, fields: Mapping[str, str], check: Callable[[str], object] | None = None
+) -> list[str] | None:
+    """`check` is given the first text, stripped, and raises a StudioError if that will not do."""
+    boxes = {label: QLineEdit(printable(text)) for label, text in fields.items()}
+    return _fill_in(parent, title, boxes, QLineEdit.text, check)
 
 
 def ask_choice(parent: QWidget, title: str, choices: Sequence[str]) -> int | None:
@@ -115,17 +148,26 @@ def ask_some(parent: QWidget, title: str, choices: Sequence[str], ticked: Iterab
         QDialogButtonBox(button.Ok | button.Cancel),
     )
     items = [QListWidgetItem(printable(choice), options) for choice in choices]
+    tally = plain_label()
 
     def tick(chosen: Iterable[QListWidgetItem], wanted: Qt.CheckState) -> None:
-        for item in chosen:
-            item.setCheckState(wanted)
+        with QSignalBlocker(options):
+            for item in chosen:
+                item.setCheckState(wanted)
+        count()
 
     def narrow() -> None:
         for item in items:
             item.setHidden(not all(word in item.text().casefold() for word in search.text().casefold().split()))
 
+    def count() -> None:
+        total = sum(item.checkState() == state.Checked for item in items)
+        tally.setText(f"{total:,} of {len(items):,} ticked")
+        buttons.button(button.Ok).setEnabled(total > 0)
+
     tick(items, state.Unchecked)
     tick((items[row] for row in ticked), state.Checked)
+    options.itemChanged.connect(count)
     for text, wanted in (("All", state.Checked), ("None", state.Unchecked)):
         own = buttons.addButton(text, QDialogButtonBox.ButtonRole.ResetRole)
         own.clicked.connect(lambda *_, wanted=wanted: tick((item for item in items if not item.isHidden()), wanted))
@@ -133,7 +175,7 @@ def ask_some(parent: QWidget, title: str, choices: Sequence[str], ticked: Iterab
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
     column = QVBoxLayout(dialog)
-    for widget in (search, options, buttons):
+    for widget in (search, options, tally, buttons):
         column.addWidget(widget)
     rows = [row for row, item in enumerate(items) if item.checkState() == state.Checked] if dialog.exec() else []
     dialog.deleteLater()

@@ -1,5 +1,6 @@
 """A searchable grid of pictures. Only those in view are made, so thousands cost no more than a few."""
 
+import textwrap
 from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -39,12 +40,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.ui.theme import DIM, SEVERITY_COLOURS, TEXT
+from library.ui.icons import icon
 from library.ui.pictures import Painter, Pictures
 from library.ui.text import printable, tooltip
-from library.ui.theme import DIM, SEVERITY_COLOURS, TEXT, icon
 
 _MARGIN = 4
 _CAPTION = 16
+_ROOMY_SIDE = 72
+"""Under a smaller picture, a name has two lines."""
 
 
 class Card(NamedTuple):
@@ -63,10 +67,10 @@ def local_files(event: QDropEvent) -> list[Path]:
 class _Cards(QStyledItemDelegate):
     def __init__(self, gallery: "Gallery", side: int) -> None:
         super().__init__(gallery)
-        self._gallery, self._side = gallery, side
+        self._gallery, self._side, self._lines = gallery, side, 1 + (side < _ROOMY_SIDE)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return QSize(self._side + 2 * _MARGIN, self._side + 2 * _MARGIN + _CAPTION)
+        return QSize(self._side + 2 * _MARGIN, self._side + 2 * _MARGIN + self._lines * _CAPTION)
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -91,8 +95,13 @@ class _Cards(QStyledItemDelegate):
             painter.setPen(QColor(20, 20, 24))
             painter.drawText(plate, centre, card.badge)
         painter.setPen(QColor(TEXT))
-        caption = metrics.elidedText(printable(card.name), Qt.TextElideMode.ElideMiddle, area.width() - 2)
-        painter.drawText(QRect(area.x(), square.bottom() + 2, area.width(), _CAPTION), centre, caption)
+        lines, width = [printable(card.name)], area.width() - 2
+        if self._lines > 1 and metrics.horizontalAdvance(lines[0]) > width:
+            lines = textwrap.wrap(lines[0], (len(lines[0]) + 1) // 2, break_long_words=" " not in lines[0])
+            lines[1:] = [" ".join(lines[1:])]
+        for number, line in enumerate(lines):
+            place = QRect(area.x(), square.bottom() + 2 + number * _CAPTION, area.width(), _CAPTION)
+            painter.drawText(place, centre, metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, width))
 
 
 class _Grid(QListView):

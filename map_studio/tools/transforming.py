@@ -8,7 +8,7 @@ import numpy as np
 from compiler.picking import Pick
 from engine.arrays import Array, as_vec, unit
 from library.documents.map import MapDocument
-from library.documents.objects import describe
+from library.documents.naming import describe
 from library.documents.transforms import Transform, rotation
 from map_studio import arranging, edits
 from map_studio.gizmos import Grip, place_on

@@ -18,6 +18,7 @@ from library.documents.objects import Group, Instance
 from library.documents.table import ObjectTable
 from library.importers.assets import MODEL_SUFFIXES, as_asset
 from library.project.assets import AssetLibrary, instances_behind, read_model
+from library.project.project import require_file_name
 from library.project.shelves import Entry
 from library.storage.files import digest_of, files_among
 from library.ui.actions import Action, ActionSet, reporting
@@ -221,7 +222,9 @@ class AssetBrowser(Gallery):
         suggested = packing.place.name or "".join(groups[:1])
         tags = ", ".join(entry.tags) if (entry := library.shelf.find(suggested)) else ""
         title = f"Save a new revision of {suggested}" if packing.place.name else "Make an asset"
-        if (given := ask_texts(self, title, {"Name": suggested, "Tags": tags})) is None:
+        if (
+            given := ask_texts(self, title, {"Name": suggested, "Tags": tags}, partial(require_file_name, noun="asset"))
+        ) is None:
             return
         name = given[0].strip()
         if name != packing.place.name and library.shelf.find(name):

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 from compiler.portraits import Portraits
 from engine.arrays import Vec, as_vec
 from engine.errors import StudioError
+from engine.ui.theme import DIM, SEVERITY_COLOURS
 from library.documents.bounds import bounds_of
 from library.documents.map import MapDocument, Origin
 from library.documents.objects import Pin
@@ -31,7 +32,6 @@ from library.importers.assets import UNITS, as_asset
 from library.project.project import require_file_name
 from library.ui.pictures import Painter, Pictures
 from library.ui.text import plain_label, printable
-from library.ui.theme import DIM, SEVERITY_COLOURS
 from map_studio import assets
 from map_studio.marks import metres
 

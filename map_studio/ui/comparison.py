@@ -2,7 +2,8 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from compiler.background import Background
+from compiler.checks.problem import sentence
 from compiler.questions import Comparison, Differences, Retimed
 from engine.arrays import Vec, as_vec
 from engine.errors import StudioError
@@ -127,7 +129,7 @@ class ComparisonDock(QWidget):
     def add_checkpoint(self) -> None:
         if self._map.source is None:
             raise StudioError("save the map first, so that its checkpoints have a home")
-        if names := ask_texts(self, "Keep a checkpoint", {"Name": ""}):
+        if names := ask_texts(self, "Keep a checkpoint", {"Name": ""}, partial(checkpoint_path, self._map.source)):
             path = checkpoint_path(self._map.source, names[0])
             if (
                 not path.exists()
@@ -183,15 +185,16 @@ class ComparisonDock(QWidget):
         elif not found.changes:
             QTreeWidgetItem(self.tree, ["They are the same. Edit the map, or choose other versions above."])
         else:
-            self._group(found.play_text, found.retimed)
-            self._group(f"Changes: {len(found.changes):,}", found.changes)
+            self._group(found.play_text, [(sentence(str(row)), row) for row in found.retimed])
+            rows = [(found.texts[row.key], row) for row in found.changes if row.key in found.texts]
+            self._group(f"Changes: {len(found.changes):,}", rows)
 
-    def _group(self, title: str, rows: tuple[Change, ...] | tuple[Retimed, ...]) -> None:
+    def _group(self, title: str, rows: Sequence[tuple[str, Change | Retimed]]) -> None:
         group = QTreeWidgetItem(self.tree, [title])
-        for row in rows[:_MOST_ROWS]:
-            self._rows[QTreeWidgetItem(group, [printable(str(row)[:1].upper() + str(row)[1:])])] = row
+        for text, row in rows[:_MOST_ROWS]:
+            self._rows[QTreeWidgetItem(group, [printable(text)])] = row
         if len(rows) > _MOST_ROWS:
-            QTreeWidgetItem(group, [f"…and {len(rows) - _MOST_ROWS:,} more"])
+            QTreeWidgetItem(group, ["…and more"])
         group.setExpanded(True)
 
     def _visit(self, item: QTreeWidgetItem) -> None:

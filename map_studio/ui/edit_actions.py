@@ -11,7 +11,8 @@ from engine.arrays import Array, as_vec
 from engine.errors import StudioError
 from library.documents.bounds import bounds_of
 from library.documents.map import MapDocument
-from library.documents.objects import Group, Instance, MapObject, Scatter, Terrain, describe, kind_of, roles_of
+from library.documents.naming import describe, kind_of
+from library.documents.objects import Group, Instance, MapObject, Scatter, Terrain, roles_of
 from library.documents.transforms import rotation
 from library.ui.actions import Action
 from library.ui.dialogs import ask_numbers

@@ -17,10 +17,11 @@ from PySide6.QtWidgets import (
 
 from engine.arrays import Array
 from engine.errors import StudioError
-from library.documents.objects import DETACHED, Instance, MapObject, describe
+from engine.ui.theme import DIM, SEVERITY_COLOURS
+from library.documents.naming import describe
+from library.documents.objects import DETACHED, Instance, MapObject
 from library.ui.colour_button import ColourButton
 from library.ui.text import plain_label, printable
-from library.ui.theme import DIM, SEVERITY_COLOURS
 from map_studio.fields import Property
 from map_studio.outline import MOST_IN_FULL
 from map_studio.properties import face_properties, properties_of

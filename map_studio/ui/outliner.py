@@ -5,11 +5,13 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt,
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QLineEdit, QTreeView, QVBoxLayout, QWidget
 
-from library.documents.objects import Brush, Group, Instance, MapObject, OfTheLand, kind_of, plural, roles_of
+from engine.ui.theme import DIM
+from library.documents.naming import kind_of, plural
+from library.documents.objects import Brush, Group, Instance, MapObject, OfTheLand, roles_of
 from library.documents.table import ObjectTable
 from library.ui.actions import ActionSet
+from library.ui.icons import icon
 from library.ui.text import printable
-from library.ui.theme import DIM, icon
 from map_studio.scene import Scene
 
 _KEY = Qt.ItemDataRole.UserRole

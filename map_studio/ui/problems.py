@@ -9,15 +9,16 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QTreeWidget, QTre
 from compiler.background import Background
 from compiler.checks.problem import Problem
 from engine.package.rules import MODES
+from engine.ui.theme import DIM, SEVERITY_COLOURS
 from library.project.open_map import OpenMap
 from library.ui.actions import Action, reporting
 from library.ui.dialogs import ask_texts
+from library.ui.icons import icon
 from library.ui.text import printable, tooltip
-from library.ui.theme import DIM, SEVERITY_COLOURS, icon
 from map_studio import fixes
 
 _ICONS = {"error": "close-circle", "warning": "alert", "note": "information-outline"}
-_NONE_FOUND = "No problems found. Flights are sampled, so an escape or a trap that was not found may still exist."
+_NONE_FOUND = "No problems found.\nFlights are sampled, so an escape or a trap may still exist."
 _BUTTON_WIDTH = 210
 
 

@@ -14,11 +14,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.ui.theme import ACCENT
 from library.documents.objects import Scatter, Terrain
 from library.ui.actions import ActionSet
 from library.ui.fields import NumberBox, row_of
 from library.ui.text import plain_label, printable
-from library.ui.theme import ACCENT
 from map_studio.scene import Scene
 from map_studio.terrain.brushes import Tip
 from map_studio.terrain.options import BRUSH_KINDS, RADII

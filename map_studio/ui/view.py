@@ -29,9 +29,9 @@ from engine.render.frame import Frame
 from engine.ui.hud import paint_hud
 from engine.ui.play_input import PlayInput
 from engine.ui.pointer import PointerLock
+from engine.ui.theme import ACCENT
 from engine.ui.viewport import Viewport, paint_label
 from library.ui.stage import Guest
-from library.ui.theme import ACCENT
 from map_studio import edits
 from map_studio.marks import PLAIN, Canvas
 from map_studio.tools.gesture import Button, Pointer

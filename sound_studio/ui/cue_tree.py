@@ -7,11 +7,12 @@ from PySide6.QtGui import QColor, QDragEnterEvent, QDragMoveEvent, QDropEvent, Q
 from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from engine.audio.events import event_of
+from engine.ui.theme import DIM, SEVERITY_COLOURS, TEXT
 from library.documents.sounds import Cue, Sounds
 from library.ui.fields import row_of
 from library.ui.gallery import local_files
+from library.ui.icons import icon
 from library.ui.text import printable, tooltip
-from library.ui.theme import DIM, SEVERITY_COLOURS, TEXT, icon
 from sound_studio.desk import Desk
 from sound_studio.edits import TakeId
 from sound_studio.ui.wave_painting import time_text

@@ -10,8 +10,8 @@ from engine.arrays import Vec
 from engine.audio.bank import Playback
 from engine.audio.events import event_of
 from engine.audio.mixing import distance_gain
+from engine.ui.theme import ACCENT, DIM, SEVERITY_COLOURS, TEXT
 from library.sounds.signals import decibels
-from library.ui.theme import ACCENT, DIM, SEVERITY_COLOURS, TEXT
 from sound_studio.desk import Desk
 
 _REACH = 1.15

@@ -29,6 +29,10 @@ def _listed(names: list[str]) -> str:
     return ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
 
 
+def _ambience_named(name: str) -> str:
+    return AMBIENCE + require_cue_name(name.removeprefix(AMBIENCE))
+
+
 class EditActions:
     def __init__(self, desk: Desk, tree: CueTree, tell: Callable[[str], None]) -> None:
         self._desk, self._open, self._tree, self._tell = desk, desk.open, tree, tell
@@ -106,8 +110,8 @@ class EditActions:
 
     def _new_cue(self) -> None:
         """Only an ambience can be fired without the game knowing of it."""
-        if given := ask_texts(self._tree, "New ambience", {"The cue that a zone gives": "rain"}):
-            name = AMBIENCE + require_cue_name(given[0].strip().removeprefix(AMBIENCE))
+        if given := ask_texts(self._tree, "New ambience", {"The cue that a zone gives": "rain"}, _ambience_named):
+            name = _ambience_named(given[0].strip())
             self._open.edit(f"Add {name}", edits.add_takes(self._open.sounds, name, ()))
             self._tree.choose((name, WHOLE_CUE))
 

@@ -5,9 +5,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QScrollBar, QVBoxLayout, QWidget
 
 from engine.audio.events import event_of
+from engine.ui.theme import DIM, SEVERITY_COLOURS, TEXT
 from library.sounds.signals import QUIETEST
 from library.ui.text import plain_label, printable
-from library.ui.theme import DIM, SEVERITY_COLOURS, TEXT
 from sound_studio.desk import Desk
 from sound_studio.ui.wave_painting import time_text
 from sound_studio.ui.waveform import A_COLOUR, B_COLOUR, Waveform

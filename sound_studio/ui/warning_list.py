@@ -5,8 +5,9 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from compiler.banks import BankWarning
+from engine.ui.theme import DIM, SEVERITY_COLOURS
+from library.ui.icons import icon
 from library.ui.text import printable
-from library.ui.theme import DIM, SEVERITY_COLOURS, icon
 from sound_studio.desk import Desk
 
 

@@ -10,10 +10,10 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from engine.arrays import Array
 from engine.audio.bank import RATE
 from engine.audio.mixer import amplitude
+from engine.ui.theme import DIM, SEVERITY_COLOURS
 from library.documents.sounds import Take
 from library.sounds.rendering import envelope
 from library.sounds.signals import butterworth
-from library.ui.theme import DIM, SEVERITY_COLOURS
 from sound_studio.pictures import LOWEST_HERTZ, Outline, row_hertz
 
 _RANGE_DECIBELS = 90

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from engine.audio.bank import RATE
 from engine.audio.events import event_of
+from engine.ui.theme import ACCENT, DIM, SEVERITY_COLOURS, TEXT
 from library.documents.sounds import Take
 from library.sounds.rendering import envelope
 from library.ui.actions import reporting
 from library.ui.text import printable
-from library.ui.theme import ACCENT, DIM, SEVERITY_COLOURS, TEXT
 from sound_studio import edits
 from sound_studio.desk import Desk
 from sound_studio.handles import Handle, dragged, handles_of

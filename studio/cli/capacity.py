@@ -28,7 +28,7 @@ def capacity(
     from engine.host.options import HostOptions
     from library.storage.files import write_file
     from studio.capacity import measure, plot_of
-    from studio.cli.loading import level_to_play, package_of, prepare_match_kernels
+    from studio.cli.loading import level_to_play, playtest_package_of, prepare_match_kernels
     from studio.playtest import Playtest
 
     setup = given.setup_of(mode, 0, 0, seed=0)
@@ -40,7 +40,7 @@ def capacity(
     prepare_match_kernels()
     level = level_to_play(path, mode, None, threads, no_cache, "none")
     session = Playtest(HostOptions(setup, capacity=clients), None)
-    session.play(package_of(path, level))
+    session.play(playtest_package_of(path, level))
     result = measure(session, level.gameplay_fingerprint, clients, seconds)
     if plot:
         write_file(plot, plot_of(result))

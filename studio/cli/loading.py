@@ -6,6 +6,7 @@ from compiler.cache import StageCache
 from compiler.pipeline import Compiler
 from compiler.warm_up import ensure_kernels, ensure_match_kernels
 from engine.errors import file_error
+from engine.host.lean import lean_package
 from engine.match.needs import obstacle_to
 from engine.package.codec import encode_level, read_package
 from engine.package.level import Level
@@ -74,3 +75,8 @@ def level_to_play(
 
 def package_of(path: Path, level: Level) -> bytes:
     return path.read_bytes() if is_package(path) else encode_level(level)
+
+
+def playtest_package_of(path: Path, level: Level) -> bytes:
+    """A package that is given is played as it is, so that its hash is the one that guests see."""
+    return path.read_bytes() if is_package(path) else lean_package(level)

@@ -74,9 +74,11 @@ def _report_of(session: "Playtest", subject: Path | str) -> dict[str, Any]:
 
 
 def _start(session: "Playtest", path: Path, level: "Level", is_heard: bool) -> None:
-    from studio.cli.loading import package_of
+    from compiler.jobs import Walked
+    from studio.cli.loading import playtest_package_of
 
-    session.play(package_of(path, level))
+    session.play(playtest_package_of(path, level))
+    session.guide(Walked(level.gameplay_fingerprint, level.graph))
     if is_heard:
         session.hear(_bank_for(path))
 
@@ -221,7 +223,7 @@ def simulate(
     from engine.host.options import spread_of
     from engine.match.outcomes import pooled
     from engine.movement.profile import STEPS_PER_SECOND
-    from studio.cli.loading import level_to_play, package_of, prepare_match_kernels
+    from studio.cli.loading import level_to_play, package_of, playtest_package_of, prepare_match_kernels
     from studio.simulations import simulate_runs
 
     setup, record = given.setup_of(mode, bots, 0, skill, equipment, protection, seed), given.recording_at(record)
@@ -240,7 +242,10 @@ def simulate(
     if runs == 1:
         results = [
             simulation.simulate(
-                Guide(level, setup, flights), setup, steps, (record, package_of(path, level)) if record else None
+                Guide(level, setup, flights),
+                setup,
+                steps,
+                (record, playtest_package_of(path, level)) if record else None,
             )
         ]
     else:

@@ -9,15 +9,28 @@ from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMainWindow, QWidget
 
+from engine.ui.theme import ACCENT, DIM, LINE, TEXT, WINDOW
 from library.ui.actions import Action
+from library.ui.icons import icon
 from library.ui.panel import Dock
-from library.ui.theme import DIM, DOCK_STYLE, icon
 
 _LAYOUT_VERSION = 7
 _SIDES = {"left": ads.LeftDockWidgetArea, "right": ads.RightDockWidgetArea}
 _ORDER = ("bottom", "left", "right", "lower left", "lower right")
 _CHROME = 90
 """The height of the menus, the toolbar and the status line."""
+
+_STYLE = f"""
+ads--CDockContainerWidget, ads--CDockAreaWidget, ads--CDockWidget {{ background: {WINDOW}; border: none; }}
+ads--CDockSplitter::handle {{ background: {LINE}; }}
+ads--CDockAreaTitleBar {{ background: {WINDOW}; border-bottom: 1px solid {LINE}; }}
+ads--CDockWidgetTab {{ background: {WINDOW}; padding: 3px 2px; border-bottom: 2px solid {WINDOW}; }}
+ads--CDockWidgetTab[activeTab="true"] {{ border-bottom: 2px solid {ACCENT}; }}
+ads--CDockWidgetTab QLabel {{ color: {DIM}; }}
+ads--CDockWidgetTab[activeTab="true"] QLabel {{ color: {TEXT}; }}
+ads--CTitleBarButton {{ border: none; padding: 2px; }}
+QScrollArea {{ border: none; }}
+"""
 
 
 class Docks:
@@ -30,7 +43,7 @@ class Docks:
         flags.setConfigFlag(flags.DockAreaCloseButtonClosesTab, True)
         flags.iconProvider().registerCustomIcon(ads.DockAreaCloseIcon, QIcon(icon("close", DIM)))  # It takes ownership.
         self.manager = ads.CDockManager(window)
-        self.manager.setStyleSheet(DOCK_STYLE)
+        self.manager.setStyleSheet(_STYLE)
         self._window, self._panels, self._settings, self._panel = window, panels, settings, ""
         self.docks: dict[str, Any] = {}
         areas = {"centre": self.manager.setCentralWidget(self._dock("Centre", centre))}

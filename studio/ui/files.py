@@ -12,6 +12,7 @@ from compiler.background import Background
 from compiler.cache import StageCache
 from compiler.pipeline import Compiler
 from engine.errors import StudioError, explain
+from engine.folders import data_folder
 from library.documents.map import MapDocument
 from library.project.map_files import FOREIGN_SUFFIXES, MAP_SUFFIX, LoadedMap, add_maps
 from library.project.open_map import ChangedOnDiskError, OpenMap
@@ -148,7 +149,8 @@ class Files:
             report(self._window, f"The unsaved work could not be read, and was left where it is.\n\n{error}")
             return
         # With the digest that the file had then, saving asks first if it has changed since.
-        self._show(LoadedMap(self._map.document if same_map else MapDocument(), orphan.source, orphan.file_digest))
+        opened = self._map.document if same_map else MapDocument()
+        self._show(LoadedMap(opened, orphan.source, orphan.file_digest, is_as_read=False))
         self._map.replace("Recover unsaved work", document)
         self._on_open()
         if self._map.back_up_now():
@@ -161,12 +163,13 @@ class Files:
             try:
                 self._map.save(path)
             except ChangedOnDiskError as error:
-                answer = ask(
-                    self._window, f"{error} Saving over it loses those changes.", "Save as…", "Overwrite", "Cancel"
-                )
-                if answer != "Overwrite":
+                answers = (*["Merge"] * self._map.can_merge, "Save as…", "Overwrite", "Cancel")
+                advice = " Merge keeps its changes and yours." * self._map.can_merge + " Overwrite loses its changes."
+                if (answer := ask(self._window, f"{error}{advice}", *answers)) in ("Save as…", "Cancel"):
                     return answer != "Cancel" and self._save_as()
-                self._map.save(path, overwrite=True)
+                if answer == "Merge":
+                    self._map.merge_with_file()
+                self._map.save(path, overwrite=answer == "Overwrite")
         except (StudioError, OSError) as error:
             report(self._window, f"The map was not saved, and is still open.\n\n{explain(error)}")
             return False
@@ -180,7 +183,10 @@ class Files:
         return choose_output(self._window, title, suggestion, FOREIGN_SUFFIXES)
 
     def _choose_folder(self, title: str) -> Path | None:
-        name = QFileDialog.getExistingDirectory(self._window, title, self._nearby())
+        """It starts beside the user's own project."""
+        root = self._map.project.root
+        start = Path.home() if root.is_relative_to(data_folder()) else root.parent
+        name = QFileDialog.getExistingDirectory(self._window, title, str(start))
         return Path(name) if name else None
 
     def _choose_level(self, title: str) -> Path | None:

@@ -56,4 +56,5 @@ class Following(QObject):
             self._tell(self.conflict_notice or f"{name} changed on disk, and was read again. Undo brings it back.")
             self.on_change()
         else:
-            self._tell(f"{name} changed on disk. It was not read again, since it has been edited here too.")
+            advice = " Saving offers to merge the two." * bool(self._map.path and self._map.can_merge)
+            self._tell(f"{name} changed on disk. It was not read again, since it has been edited here too.{advice}")

@@ -20,9 +20,9 @@ from engine import limits
 from engine.match.setup import EQUIPMENT, PROTECTIONS, SKILLS, Setup
 from engine.net.weather import FAIR, Weather
 from engine.package.rules import MODES
+from engine.ui.theme import DIM
 from library.ui.fields import NumberBox, row_of
 from library.ui.text import plain_label, tooltip
-from library.ui.theme import DIM
 
 PLAY = 2
 """A result, beside those of OK and Cancel."""

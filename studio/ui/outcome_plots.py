@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.match.outcomes import Outcomes, likely_share
 from engine.render.figures import TEAM_COLOURS
-from library.ui.theme import ACCENT, DIM, TEXT
+from engine.ui.theme import ACCENT, DIM, TEXT
 
 _ROW, _LABELS = 21, 96
 

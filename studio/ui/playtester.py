@@ -112,14 +112,20 @@ class WindowPlaytester:
         )
         self.current = playtest = Playtest(host, client, lambda: self._post(self._changed))
         self._logs[playtest] = self.log
-        self._background.package(lambda package: playtest.play(package) if package else playtest.stop())
+        self._send_map(playtest, playtest.stop)
         self.on_start()
         self._notify()
+
+    def _send_map(self, playtest: Playtest, on_failure: Callable[[], None]) -> None:
+        self._background.lean_package(
+            lambda package: playtest.play(package) if package else on_failure(),
+            playtest.guide if playtest.has_bots else None,
+        )
 
     def update(self) -> bool:
         """Sends the map as it is now to its playtest. False if none is running."""
         if (playtest := self.current) and self._logs.get(playtest) is self.log:
-            self._background.package(lambda package: playtest.play(package) if package else None)
+            self._send_map(playtest, lambda: None)
             return True
         return False
 

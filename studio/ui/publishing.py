@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from compiler.publishing import Publication, is_supporting, prepare, publishable, undo_batch
 from engine.errors import StudioError
+from engine.ui.theme import SEVERITY_COLOURS
 from library.project.open_map import OpenMap
 from library.project.packs import CUE, KINDS, PACK_SUFFIX, ClashError, export_pack, install_pack, read_pack
 from library.project.project import Project
@@ -27,11 +28,12 @@ from library.storage.batches import Batches, Change, undone_numbers
 from library.storage.files import write_file
 from library.ui.actions import Action, reporting
 from library.ui.dialogs import ask, ask_some, ask_texts, choose_output
+from library.ui.icons import icon
 from library.ui.tasks import run_task
 from library.ui.text import plain_label, printable
-from library.ui.theme import SEVERITY_COLOURS, icon
 
 _BUTTON, _ROLE = QDialogButtonBox.StandardButton, QDialogButtonBox.ButtonRole
+_MOST_LISTED = 16
 
 
 def _tree(*headings: str) -> QTreeWidget:
@@ -225,6 +227,11 @@ class Publishing:
     def install(self, path: Path) -> None:
         project, prefix = self._map.project, ""
         contents = run_task(self._window, f"Checking {path.name}", lambda progress: read_pack(path)[0])
+        listed = [f"{own.name}  ({own.kind})" for own in contents.things]
+        listed[_MOST_LISTED:] = [f"…and {len(listed) - _MOST_LISTED:,} more"] * (len(listed) > _MOST_LISTED)
+        home = "your own library" if project == Project.personal() else f"the project {project.root.name}"
+        if ask(self._window, "\n".join([f"Add these to {home}?", "", *listed]), "Install", "Cancel") == "Cancel":
+            return
         while True:
             try:
                 files = install_pack(project, contents, path.name, prefix)
@@ -235,8 +242,6 @@ class Publishing:
                 if not (given := ask_texts(self._window, "Install under other names", {"Prefix": f"{path.stem} "})):
                     return
                 prefix = given[0]
-        names = ", ".join(f"the {own.kind} {own.name}" for own in contents.things[:5]) + "…" * (
-            len(contents.things) > 5
-        )
-        self._tell(f"Installed from {path.name}: {names}" if files else "All of it is installed already.")
+        done = f"Installed {path.name}. Project › Project history can undo it."
+        self._tell(done if files else "All of it is installed already.")
         self._on_change()

@@ -15,8 +15,9 @@ from engine.errors import StudioError
 from engine.movement.profile import STEP_SECONDS, STEPS_PER_SECOND
 from engine.recording.playback import Recording
 from engine.ui.application import application
+from engine.ui.theme import SEVERITY_COLOURS
+from library.ui.icons import icon
 from library.ui.text import plain_label, printable
-from library.ui.theme import SEVERITY_COLOURS, apply_theme, icon
 from studio.ui.replay_view import ReplayView
 
 _SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
@@ -128,7 +129,7 @@ class ReplayWindow(QMainWindow):
 
 
 def run_replay(path: Path, recording: Recording) -> None:
-    apply_theme(app := application())
+    app = application()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = ReplayWindow(path, recording)
     window.show()

@@ -12,8 +12,8 @@ from compiler.questions import Heat, Heatmap
 from engine.arrays import Array
 from engine.match.outcomes import GRAIN, cubes_in
 from engine.package.rules import MODES
+from engine.ui.theme import SEVERITY_COLOURS
 from library.ui.text import plain_label
-from library.ui.theme import SEVERITY_COLOURS
 from studio.ui.outcome_plots import OutcomePlots, bars_of
 from studio.ui.playtester import WindowPlaytester
 

@@ -14,7 +14,6 @@ from engine.memory import give_back_memory
 from engine.ui.application import application
 from library.project.project import Project
 from library.ui.actions import reporting
-from library.ui.theme import apply_theme
 from studio.ui.files import LAST_MAP
 from studio.ui.window import StudioWindow
 
@@ -39,7 +38,6 @@ def run_studio(target: Path | None, textures: Path | None) -> None:
     if target is not None and target.is_dir():
         Project.open(target)
     app = application()
-    apply_theme(app)
     window = StudioWindow()
 
     def report(error: BaseException) -> None:

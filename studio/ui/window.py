@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QProgressBar, QStackedWidget, QToolButton
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from compiler.background import Background
 from engine.errors import StudioError
@@ -23,10 +23,11 @@ from library.ui.history_panel import HistoryPanel
 from library.ui.keys_dialog import KeysDialog
 from library.ui.palette import CommandPalette
 from library.ui.panel import Dock, Panel
-from library.ui.text import plain_label, printable, tooltip
+from library.ui.text import printable
 from map_studio.ui.look_actions import wants_light
 from map_studio.ui.panel import MapStudio
 from sound_studio.ui.panel import SoundStudio
+from studio.ui.bars import StatusBar, ToolBar
 from studio.ui.docks import Docks
 from studio.ui.files import Files
 from studio.ui.play_actions import PlayActions
@@ -55,7 +56,6 @@ _MENUS = (
     "Project",
     "Window",
 )
-_LABELLED = ("walk", "playtest")
 _PANEL_ICONS = ("cube-outline", "texture-box", "waveform")
 _FRAME = QSize(8, 36)
 _MESSAGE_MS = 6000
@@ -107,8 +107,7 @@ class StudioWindow(QMainWindow):
         self.commands = ActionSet(self, _MENUS, self._action_failed)
         self.command_palette = CommandPalette(self, self.commands)
         self._add_actions()
-        self._build_toolbar()
-        self._build_status_bar()
+        self._build_bars()
         self.studio.panes.hinted.connect(lambda: self.commands.refresh() if self.studio.scene.tool == "clip" else None)
         self.studio.panes.show_count(int(str(self.settings.value("panes", 1))))
         self.studio.panes.told.connect(self.tell)
@@ -144,7 +143,7 @@ class StudioWindow(QMainWindow):
             self.docks.show_panel(title)
             self.commands.show_panel(title)
             self.panel.set_shown(True)
-            self._show_separators()
+            self._tools.tidy()
             self._walk_changed()
 
     def _walk_changed(self) -> None:
@@ -264,48 +263,17 @@ class StudioWindow(QMainWindow):
         self.settings.setValue("keys", msgspec.json.encode(self.commands.rebound).decode())
         self.settings.sync()
 
-    def _build_toolbar(self) -> None:
-        self._bar = bar = self.addToolBar("Tools")
-        bar.setMovable(False)
-        bar.setIconSize(QSize(20, 20))
-        bar.toggleViewAction().setVisible(False)
+    def _build_bars(self) -> None:
         switches = tuple(f"panel-{number}" for number in range(1, len(self.panels) + 1))
         own = (group for panel in self.panels.values() for group in panel.toolbar)
-        for group in (
-            switches,
-            ("save", "undo", "redo"),
-            *own,
-            ("walk", "playtest", "stop", "apply-sounds"),
-            ("publish", "palette"),
-        ):
-            for name in group:
-                bar.addAction(widget := self.commands.widgets[name])
-                if name in (*switches, *_LABELLED) and isinstance(button := bar.widgetForAction(widget), QToolButton):
-                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-                    widget.setIconText(widget.text().split()[0].rstrip(","))
-            bar.addSeparator()
-
-    def _show_separators(self) -> None:
-        """Only after a group that has something in it."""
-        filled = False
-        for action in self._bar.actions():
-            if action.isSeparator():
-                action.setVisible(filled)
-            filled = not action.isSeparator() and (filled or action.isVisible())
-
-    def _build_status_bar(self) -> None:
-        hint, self._activity, self._grid = plain_label(), plain_label(), plain_label()
-        hint.setMinimumWidth(1)
-        self._progress = QProgressBar(textVisible=False)
-        self._progress.setMaximumSize(120, 8)
-        self.statusBar().setSizeGripEnabled(False)
-        self.statusBar().addWidget(hint, 1)
-        for widget in (self._activity, self._progress, self._grid):
-            self.statusBar().addPermanentWidget(widget)
-        self.studio.panes.hinted.connect(
-            lambda text: None if self.sound_studio.editor.isVisible() else hint.setText(text)
-        )
-        self.sound_studio.editor.waveform.hinted.connect(hint.setText)
+        playing = "walk", "playtest", "stop", "apply-sounds"
+        groups = switches, ("save", "undo", "redo"), *own, playing, ("publish", "palette")
+        self._tools, self._status = ToolBar(self.commands, groups, (*switches, "walk", "playtest")), StatusBar()
+        self.addToolBar(self._tools)
+        self.setStatusBar(self._status)
+        hint, editor = self._status.hint, self.sound_studio.editor
+        self.studio.panes.hinted.connect(lambda text: None if editor.isVisible() else hint.setText(text))
+        editor.waveform.hinted.connect(hint.setText)
         for action in self.commands.widgets.values():
             action.triggered.connect(self._refresh)
 
@@ -325,21 +293,16 @@ class StudioWindow(QMainWindow):
         self.commands.refresh()
         working, view = self.background.activity, self.studio.view
         waiting = "Opening the map…" if self.background.is_loading or self.background.preview is None else ""
-        self._activity.setText(self.playtester.status or (working.stage if working else waiting))
-        if (conflicts := self.files.following.conflict_notice) and not self._activity.text():
-            self._activity.setText("⚠ Merge conflicts: see Compare")
-        self._activity.setToolTip(tooltip(conflicts) if conflicts else "")
-        self._progress.setVisible(working is not None)
+        doing = self.playtester.status or (working.stage if working else waiting)
+        summary = self.studio.scene.summary if self.panel is self.studio else ""
+        self._status.show_state(doing, working, self.files.following.conflict_notice, summary)
         if working:
-            self._progress.setRange(0, working.total)
-            self._progress.setValue(working.done)
             waiting = waiting and f"{working.stage}: {working.done} of {working.total}"
         if not (waiting or len(self.map.document.objects)):
             waiting = "Drag on the grid to draw a box, or open a map with Ctrl+O."
         if waiting != view.notice:
             view.notice = waiting
             view.update()
-        self._grid.setText(printable(self.studio.scene.summary) if self.panel is self.studio else "")
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():

@@ -6,7 +6,7 @@ import pytest
 
 from compiler.background import Background
 from compiler.pipeline import Compiler
-from engine.package.codec import encode_level
+from engine.package.codec import decode_level, encode_level
 from library.project.map_files import LoadedMap
 from library.project.open_map import OpenMap
 from map_studio import edits
@@ -68,3 +68,15 @@ def test_a_worker_that_dies_is_replaced(owner):
     owner.map.edit("Bury a spawn", edits.add(owner.map.document, edits.box((19, 3, -2), (23, 6, 2)))[0])
     owner.run_until(lambda: owner.background.problems_are_current)
     assert [problem.code for problem in owner.background.problems] == ["spawn-in-solid"]
+
+
+def test_a_lean_package_is_followed_by_its_own_graph_even_after_another_edit(owner):
+    packages, graphs, level = [], [], Compiler().level(owner.map.document)
+    owner.background.lean_package(packages.append, graphs.append)
+    owner.run_until(lambda: packages)
+    owner.map.edit("Wall", edits.add(owner.map.document, edits.box((0, 0, -9), (1, 6, 9)))[0])
+    owner.run_until(lambda: graphs)
+    lean = decode_level(packages[0])
+    assert (len(lean.graph.links), lean.markers, lean.minimap) == (0, level.markers, level.minimap)
+    assert graphs[0].fingerprint == lean.gameplay_fingerprint == level.gameplay_fingerprint
+    assert graphs[0].graph.links.tobytes() == level.graph.links.tobytes()

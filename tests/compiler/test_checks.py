@@ -298,6 +298,8 @@ def test_surfaces_in_one_plane_are_reported_only_if_they_differ():
 def test_what_is_drawn_and_what_blocks_must_agree():
     wall = box((0, 0, -4), (1, 4, 4))
     assert_its_fix_works(document_of(GROUND, FLOORED, SPAWN, replace(wall, solid=False)), "no-collision")
+    assert_its_fix_works(document_of(GROUND, FLOORED, SPAWN, turned(replace(wall, solid=False), 45)), "no-collision")
+    assert problems_in(turned(replace(box((0, 1, -4), (0.2, 1.3, 4)), solid=False), 45)) == []
     assert [(own.code, own.objects) for own in problems_in(replace(wall, seen=False))] == [
         ("invisible-collision", (1,))
     ]

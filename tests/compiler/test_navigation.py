@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
+from scipy.sparse import csgraph
 
 from compiler.pipeline import Compiler
 from engine.movement.controller import Controller
@@ -12,6 +13,7 @@ from engine.movement.profile import Profile
 from engine.movement.state import GROUNDED, QUANTA, position_of
 from engine.navigation.graph import WALK, cell_centres, locate_cells
 from engine.navigation.inputs import MOVES
+from engine.navigation.regions import Regions, adjacency
 from library.documents.objects import (
     Brush,
     Kill,
@@ -21,6 +23,7 @@ from library.documents.objects import (
 )
 from library.project.map_files import load_map
 from map_studio.edits import box
+from studio.starter.moonspire import moonspire
 from tests.support import (
     CASES,
     as_triangles,
@@ -185,3 +188,11 @@ def test_the_controller_can_cross_walk_links(path):
 
 def test_a_volume_that_is_flush_with_the_floor_cuts_nothing():
     assert route(document_of(GROUND, volume((-1, -1, -30), (1, 0, 30), Kill())), (-10, 0, 0), (10, 0, 0)).reachable
+
+
+def test_regions_are_the_strongly_connected_cells():
+    graph = Compiler().graph(moonspire())
+    joined = adjacency(graph.links["source"], graph.links["target"], len(graph.floors.cells))
+    count, expected = csgraph.connected_components(joined, connection="strong")
+    regions = Regions(graph)
+    assert regions.count == count == len(set(zip(regions.of, expected)))

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QProgr
 
 from engine.ui.application import application
 from engine.ui.graphics import user_settings
-from library.ui.theme import apply_theme
+from engine.ui.theme import apply_theme
 from studio.ui.window import StudioWindow
 from tests.yard import create_starter_project
 

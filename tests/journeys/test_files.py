@@ -53,6 +53,20 @@ def test_a_file_changed_on_disk_is_followed_when_clean_and_asked_about_when_not(
     save_map(theirs.with_settings(title="Theirs again"), dojo)
     assert "changed by another program" in ask_by_key(mapper, "ctrl+s", "Cancel")[0]
     assert load_map(dojo).document.settings.title == "Theirs again"
+    objects = mapper.map.document.objects
+    ask_by_key(mapper, "ctrl+s", "Merge")
+    merged = load_map(dojo).document
+    assert merged.settings.title == "Theirs again" and merged.objects.holds_the_same_as(objects)
+    assert merged.digest == mapper.map.document.digest and not mapper.map.is_unsaved
+
+    mapper.map.edit("Title", merged.with_settings(title="Mine"))
+    save_map(merged.with_settings(title="Theirs at last"), dojo)
+    ask_by_key(mapper, "ctrl+s", "Merge")
+    titles = [load_map(own).document.settings.title for own in (dojo, dojo.with_name("dojo.theirs.sfmap"))]
+    assert titles == ["Mine", "Theirs at last"]
+
+    mapper.map.edit("Title", merged.with_settings(title="Mine again"))
+    save_map(theirs, dojo)
     ask_by_key(mapper, "ctrl+s", "Overwrite")
     assert load_map(dojo).document.digest == mapper.map.document.digest
 

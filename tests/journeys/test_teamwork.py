@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLabel
 
 from compiler.questions import Differences
 from engine.folders import data_folder
@@ -48,7 +49,16 @@ def test_each_save_of_another_editor_reaches_the_view_the_problems_and_the_playt
 def test_compare_with_a_checkpoint_take_a_change_back_and_export(mapper, dojo, tmp_path):
     mapper.start(dojo)
     window, dock, opened = mapper.window, mapper.window.studio.comparison, mapper.map.document
-    mapper.through_dialogs(lambda: mapper.command("keep a checkpoint"), "Before the wall")
+
+    def name_it(dialog):
+        mapper.type("a/b")
+        mapper.keys("Return")
+        assert dialog.isVisible() and any("cannot be" in own.text() for own in dialog.findChildren(QLabel))
+        mapper.keys("ctrl+a")
+        mapper.type("Before the wall")
+        mapper.keys("Return")
+
+    mapper.through_dialogs(lambda: mapper.command("keep a checkpoint"), name_it)
     assert load_map(dojo.parents[1] / "checkpoints/dojo/Before the wall.sfmap").document.digest == opened.digest
     walled, (wall,) = edits.add(edits.move(opened, [3], (0, 0.5, 0)), edits.box((-8, 0, -19), (-7.5, 7, 19), "stone"))
     mapper.map.edit("Wall", walled)
@@ -59,6 +69,9 @@ def test_compare_with_a_checkpoint_take_a_change_back_and_export(mapper, dojo, t
     found = window.background.answers["comparison"]
     assert isinstance(found, Differences) and dock.before.currentText() == "Checkpoint: Before the wall"
     assert [(own.key, own.how) for own in found.changes] == [(3, "changed"), (wall, "added")]
+    assert found.texts[3].endswith(": moved 0.5 m") and found.texts[wall].startswith(
+        "The stone brush at (-7.8, 3.5, 0)"
+    )
     assert found.collision_differs and any(own.before and own.after is None for own in found.retimed)
 
     row = dock.tree.topLevelItem(1).child(1)

@@ -11,7 +11,8 @@ from engine.movement.state import Event, position_of
 from engine.render.camera import Camera
 from library.documents.bounds import bounds_of
 from library.documents.materials import Role
-from library.documents.objects import Group, kind_of
+from library.documents.naming import kind_of
+from library.documents.objects import Group
 from map_studio import arranging, edits, gameplay
 from map_studio.flat_views import flat_cameras
 from map_studio.properties import properties_of

@@ -15,6 +15,7 @@ from pytest import approx
 
 from compiler.export.gltf import encode_gltf
 from compiler.export.waves import wave_files
+from compiler.light.charts import unwrapped
 from compiler.pipeline import Compiler
 from engine.audio.bank import Bank, read_bank
 from engine.collision.outlines import solid_triangles
@@ -23,6 +24,7 @@ from library.documents.map import MapDocument
 from library.documents.objects import Instance, Light, Spawn
 from library.project.assets import AssetLibrary
 from library.project.map_files import load_map
+from studio.starter.buildings import house, pavilion, watchtower
 from studio.starter.project import create_starter_project
 from tests.support import FLOOR, ROOM, answer, compiled, document_of, each_corpus_level, rotation, sfstudio
 
@@ -62,7 +64,7 @@ def test_an_arena_keeps_its_instances_lights_lightmap_markers_and_collision(proj
     assets = nodes_in(tree, "Assets")
     assert len(assets) == len(instances) > 3 * len({own["mesh"] for own in assets})
     assert {"directional", "point"} <= {own["type"] for own in tree["extensions"]["KHR_lights_punctual"]["lights"]}
-    level = [primitive for own in nodes_in(tree, "Level") for primitive in tree["meshes"][own["mesh"]]["primitives"]]
+    level = [part for own in nodes_in(tree, "Level") + assets for part in tree["meshes"][own["mesh"]]["primitives"]]
     assert all("TEXCOORD_1" in own["attributes"] for own in level) and "lightmap" in tree["scenes"][0]["extras"]
     kinds = Counter(own.get("extras", {}).get("kind") for own in nodes_in(tree, "Markers"))
     assert (kinds["flag"], kinds["bombsite"], kinds["spawn"]) == (2, 2, len(list(document.of_kind(Spawn))))
@@ -135,3 +137,24 @@ def test_a_bank_becomes_exact_wav_files_and_a_cue_list(project, tmp_path):
     strange = Bank(dict.fromkeys(("../up", "A", "a"), bank.cues["ready.chi"]), bank.samples)
     paths = [path for path, _ in wave_files(strange, tmp_path / "new")]
     assert {path.parent for path in paths} == {tmp_path / "new"} and len({path.name.lower() for path in paths}) == 4
+
+
+@pytest.mark.parametrize("parts", [pavilion, house, watchtower])
+def test_an_assets_unwrapping_is_inside_its_square_and_does_not_overlap(parts):
+    meshes = Compiler().preview(document_of(*parts())).scenery.meshes
+    corners = np.concatenate(
+        [own.vertices["position"][own.triangles[: own.pass_starts[Pass.UNSEEN]]] for own in meshes]
+    )
+    places, covered = unwrapped(corners, 128**2), np.zeros((300, 300), int)
+    points = np.moveaxis(np.mgrid[:300, :300], 0, -1) / 300 + (0.0011, 0.0017)
+    for triangle in places:
+        (left, top), (right, bottom) = (
+            (triangle.min(axis=0) * 300).astype(int),
+            (triangle.max(axis=0) * 300).astype(int),
+        )
+        near, edges = np.s_[left : right + 1, top : bottom + 1], np.roll(triangle, -1, axis=0) - triangle
+        offsets = points[near][:, :, None] - triangle
+        sides = np.sign(edges[:, 0] * offsets[..., 1] - edges[:, 1] * offsets[..., 0])
+        covered[near] += np.abs(sides.sum(axis=2)) == 3
+    assert 0 < places.min() < places.max() < 1
+    assert (covered > 0).mean() > 0.3 and (covered > 1).mean() < 0.005

@@ -1,6 +1,7 @@
 """`simulate`, `host`, `join` and `capacity`, as real processes."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -9,7 +10,9 @@ import pytest
 from PIL import Image
 
 from engine.folders import cache_folder
-from tests.support import ROOM, answer, is_running, sfstudio
+from library.project.map_files import save_map
+from map_studio.edits import box
+from tests.support import ROOM, answer, compiled, document_of, is_running, sfstudio
 
 
 def test_a_simulation_repeats_in_one_process_or_several_and_can_be_recorded(tmp_path):
@@ -52,6 +55,20 @@ def test_a_guest_with_no_project_joins_a_dedicated_host_and_fetches_its_map_and_
         report, told = host.communicate(timeout=30)
     assert visit["distance"] > 10 and "Playing: Kit" in told and len(list((cache_folder() / "fetched").iterdir())) == 2
     assert host.returncode == 0 and not is_running(json.loads(report)["host_pid"])
+
+
+def test_bots_are_given_the_graph_that_a_playtest_leaves_out_of_its_package_and_its_recording(tmp_path):
+    words = "playtest", ROOM, "--headless", "--seconds", 12, "--bots", 8, "--record", tmp_path / "a.sfdemo"
+    assert answer(*words)["kills"] > 0
+    assert b"navigation/links.bin" in (recording := (tmp_path / "a.sfdemo").read_bytes())
+    assert compiled(ROOM)[1].graph.floors.corners.tobytes() not in recording
+
+
+def test_a_map_with_no_spawn_is_played_from_its_largest_floor(tmp_path):
+    save_map(document_of(box((40, 9, 40), (70, 10, 70))), tmp_path / "far.sfmap")
+    answer("playtest", tmp_path / "far.sfmap", "--headless", "--seconds", 0.2, "--record", tmp_path / "a.sfdemo")
+    (spawn,) = re.findall(rb'"kind":"spawn","position":(\[.*?\])', (tmp_path / "a.sfdemo").read_bytes())
+    assert json.loads(spawn) == pytest.approx([55, 10, 55], abs=0.1)
 
 
 def test_capacity_alone_may_exceed_64_and_draws_a_plot(tmp_path):

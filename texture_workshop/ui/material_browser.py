@@ -15,6 +15,7 @@ from library.documents.map import MapDocument
 from library.documents.materials import Role
 from library.importers.texture_sets import dress_from_folder
 from library.project.materials import BUILT_IN, MaterialLibrary
+from library.project.project import require_file_name
 from library.project.shelves import Entry
 from library.storage.files import digest_of
 from library.textures.images import SUFFIXES
@@ -203,7 +204,9 @@ class MaterialBrowser(Gallery):
     def _save(self) -> None:
         material = material_of(edits.role_named(self._map.document, self._bench.require_role()))
         suggested = material.name if material.name not in PATTERNS else f"{material.name} {self._bench.role_name}"
-        if given := ask_texts(self, "Save to the library", {"Name": suggested, "Tags": ""}):
+        if given := ask_texts(
+            self, "Save to the library", {"Name": suggested, "Tags": ""}, partial(require_file_name, noun="material")
+        ):
             saved = MaterialLibrary(self._map.project).add(
                 given[0].strip(), material, filter(str.strip, given[1].split(","))
             )

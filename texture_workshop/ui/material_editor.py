@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.imaging import from_linear, to_linear
+from engine.ui.theme import ACCENT, DIM
 from library.documents.materials import MAP_KINDS, Adjustment, Material, Role
 from library.importers.texture_sets import read_image
 from library.textures.stand_ins import material_of
@@ -28,7 +29,6 @@ from library.ui.actions import ActionSet, reporting
 from library.ui.colour_button import ColourButton
 from library.ui.fields import NumberBox, row_of
 from library.ui.text import plain_label, printable
-from library.ui.theme import ACCENT, DIM
 from texture_workshop import edits
 from texture_workshop.bench import Bench
 from texture_workshop.ui.material_browser import IMAGES

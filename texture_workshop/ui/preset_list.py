@@ -11,6 +11,7 @@ from engine.errors import StudioError
 from library.documents.materials import Role
 from library.project.map_files import load_map
 from library.project.materials import MaterialLibrary
+from library.project.project import require_file_name
 from library.ui.actions import Action, ActionSet, reporting
 from library.ui.dialogs import ask, ask_choice, ask_some, ask_texts
 from library.ui.gallery import Card, Gallery
@@ -92,7 +93,7 @@ class PresetList(Gallery):
 
     def _save(self) -> None:
         preset = edits.preset_of(self._map.document)
-        if not (given := ask_texts(self, "Save as a preset", {"Name": ""})):
+        if not (given := ask_texts(self, "Save as a preset", {"Name": ""}, partial(require_file_name, noun="preset"))):
             return
         name = given[0].strip()
         if (

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.ui.theme import ACCENT, DIM, TEXT
 from library.documents.materials import Role
 from library.ui.pictures import Pictures
 from library.ui.text import printable
-from library.ui.theme import ACCENT, DIM, TEXT
 from texture_workshop.bench import Bench
 from texture_workshop.shares import surface_shares
 

@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPix
 from PySide6.QtWidgets import QWidget
 
 from compiler.atlas import Wardrobe
+from engine.ui.theme import SEVERITY_COLOURS
 from engine.ui.viewport import paint_label
 from library.documents.materials import Adjustment, Material
 from library.textures.layers import seams_of, swatch
 from library.ui.pictures import Pictures
-from library.ui.theme import SEVERITY_COLOURS
 
 _PIXELS = 300
 _SMALLEST_DRAG = 6

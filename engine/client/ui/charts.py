@@ -5,7 +5,6 @@ import functools
 import io
 import math
 
-import numpy as np
 from PIL import Image
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
@@ -14,8 +13,7 @@ from engine.client.sight import Goal, Sight
 from engine.client.ui.ink import GOLD, WHITE, Ink, team_colour
 from engine.match.arena import PLAYING
 from engine.match.tables import CONTESTED, PLANTED
-from engine.navigation.graph import FLIGHT
-from engine.package.level import Level, Minimap
+from engine.package.level import Minimap
 from engine.render.camera import Camera
 
 _MINIMAP_SIDE, _MINIMAP_METRES, _SHARE_SHOWN = 170, 70.0, 5
@@ -36,14 +34,6 @@ def _picture_of(minimap: Minimap) -> QImage:
         if max(picture.size) <= _LARGEST_SIDE:
             return QImage(picture.convert("RGBA").tobytes(), *picture.size, QImage.Format.Format_RGBA8888).copy()
     return QImage()
-
-
-@functools.lru_cache(1)
-def _rides_of(level: Level) -> list[list[float]]:
-    """Pads, skyways and teleporters, from above."""
-    links = level.graph.links[np.flatnonzero(level.graph.links["kind"] > FLIGHT)]
-    ends = np.hstack([links["start"][:, ::2], links["end"][:, ::2]])
-    return list(ends[np.unique(ends // 12, axis=0, return_index=True)[1]][:200].tolist())
 
 
 def _paint_sign(ink: Ink, goal: Goal, at: QPointF, size: float) -> None:
@@ -67,6 +57,11 @@ def _paint_sign(ink: Ink, goal: Goal, at: QPointF, size: float) -> None:
         )
 
 
+def _centred(player: float, low: float, high: float, shown: float) -> float:
+    """The middle of what is shown along one axis. It follows the player, and stops at the map's edge."""
+    return (low + high) / 2 if high - low <= shown else min(max(player, low + shown / 2), high - shown / 2)
+
+
 def paint_chart(ink: Ink, sight: Sight, camera: Camera, is_tactical: bool) -> None:
     if not (minimap := sight.level.minimap):
         return
@@ -75,7 +70,7 @@ def paint_chart(ink: Ink, sight: Sight, camera: Camera, is_tactical: bool) -> No
     side = min(ink.area.width(), ink.area.height()) - 150 if is_tactical else _MINIMAP_SIDE
     box = QRectF(ink.area.center().x() - side / 2, 80, side, side) if is_tactical else QRectF(16, 16, side, side)
     metres = whole if is_tactical else min(whole, max(_MINIMAP_METRES, whole / _SHARE_SHOWN))
-    middle = ((left + right) / 2, (top + bottom) / 2) if metres == whole else camera.position[::2]
+    middle = _centred(camera.position[0], left, right, metres), _centred(camera.position[2], top, bottom, metres)
 
     def at(x: float, z: float) -> QPointF:
         return box.center() + QPointF(x - middle[0], z - middle[1]) * (side / metres)
@@ -88,7 +83,7 @@ def paint_chart(ink: Ink, sight: Sight, camera: Camera, is_tactical: bool) -> No
     painter.drawImage(QRectF(at(left, top), at(right, bottom)), _picture_of(minimap))
     painter.setOpacity(1)
     painter.setPen(QPen(QColor(70, 225, 255, 170), 1, Qt.PenStyle.DashLine))
-    for x, z, far_x, far_z in _rides_of(sight.level):
+    for x, z, far_x, far_z in minimap.rides:
         painter.drawLine(at(x, z), at(far_x, far_z))
     for goal in sight.charted_goals():
         _paint_sign(ink, goal, spot := at(*goal.place[::2]), 8 if is_tactical else 6)

@@ -11,6 +11,7 @@ from engine.arrays import Array, Vec
 from library.documents.faces import solids_of
 from library.documents.instances import expanded
 from library.documents.map import MapDocument
+from library.documents.naming import describe
 from library.documents.objects import (
     Ambience,
     Armor,
@@ -33,7 +34,6 @@ from library.documents.objects import (
     Site,
     Spawn,
     Teleport,
-    describe,
     roles_of,
 )
 from library.importers.quake.convert import read_quake_map, treatment_of
