@@ -88,7 +88,7 @@ class Looks:
         """Its instances are each lit differently, so it is unwrapped by itself, for another engine to bake."""
         if not len(seen := mesh.triangles[: mesh.pass_starts[Pass.UNSEEN]]):
             return None
-        places = unwrapped(mesh.vertices["position"][seen], _SHARED_TEXELS).reshape(-1, 2)
+        places = unwrapped(mesh.vertices["position"], seen, _SHARED_TEXELS).reshape(-1, 2)
         corners = np.column_stack([seen.ravel(), places.round(6)])
         _, firsts, triangles = np.unique(corners, axis=0, return_index=True, return_inverse=True)
         split = replace(mesh, vertices=mesh.vertices[seen.ravel()[firsts]], triangles=triangles.reshape(-1, 3))

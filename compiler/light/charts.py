@@ -74,12 +74,17 @@ def _is_prop(surfaces: Surfaces, areas: Array, texel: float) -> Array:
     return is_prop
 
 
+def _joined(triangles: Array) -> Array:
+    """Numbers the sets of triangles that share vertices."""
+    edges = adjacency(np.tile(triangles[:, 0], 2), triangles[:, 1:].T.ravel(), triangles.max(initial=0) + 1)
+    return np.asarray(csgraph.connected_components(edges, directed=False)[1][triangles[:, 0]])
+
+
 def _patches(corners: Array, ways: Array, owners: Array, texel: float) -> Array:
     """Numbers the joined patches of some meshes' triangles. One that passes over itself is cut into layers."""
     points = np.rint(corners.reshape(-1, 3) * 1024)
     vertex_of = _numbered(codes_of(points, np.repeat(ways, 3), np.repeat(owners, 3))).reshape(-1, 3)
-    joined = adjacency(np.tile(vertex_of[:, 0], 2), vertex_of[:, 1:].T.ravel(), vertex_of.max(initial=0) + 1)
-    patch_of, middles = csgraph.connected_components(joined, directed=False)[1][vertex_of[:, 0]], corners.mean(axis=1)
+    patch_of, middles = _joined(vertex_of), corners.mean(axis=1)
     depths = (middles * AXES[ways]).sum(axis=1)
     cell = max(texel, _DEEPEST_FOLD / 4)
     spot_of = _numbered(codes_of(patch_of, (middles - AXES[ways] * depths[:, None]) // cell))
@@ -168,10 +173,11 @@ def packed(charts: Charts, texel: float) -> Atlas:
     return Atlas(texel, lows, corners, matrices, (width, y + shelf))
 
 
-def unwrapped(corners: Array, texels: int) -> Array:
+def unwrapped(positions: Array, triangles: Array, texels: int) -> Array:
     """For triangles that have a lightmap to themselves, of about so many texels: each corner's place, from 0 to 1."""
-    corners, ways = corners.astype(float), _ways_of(triangle_normals(corners))
-    _, firsts, own = np.unique(_patches(corners, ways, 0 * ways, 0.0), return_index=True, return_inverse=True)
+    corners = positions[triangles].astype(float)
+    ways, sheets = _ways_of(triangle_normals(corners)), _joined(triangles)
+    _, firsts, own = np.unique(_patches(corners, ways, sheets, 0.0), return_index=True, return_inverse=True)
     axes = _axes_of(AXES[ways[firsts]].astype(float))
     extents = _spans(np.einsum("tcj,taj->tca", corners, axes[own]), own)
     area = float((extents[:, 1] - extents[:, 0]).prod(axis=1).sum())

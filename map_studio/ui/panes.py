@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSplitter
 
 from compiler.background import Background
@@ -28,7 +28,10 @@ class Panes(QSplitter):
         self._columns[1].hide()
         self.views: list[MapView] = []
         self.main = self.active = self._add(Workspace(scene), "", 0)
-        scene.listeners.append(self.invalidate)
+        hint_soon = QTimer(self, singleShot=True, interval=30)
+        hint_soon.timeout.connect(lambda: self.active.update_hint())
+        scene.listeners += [self.invalidate, hint_soon.start]
+        scene.map.listeners.append(lambda: None if scene.map.is_dragging else hint_soon.start())
 
     def _add(self, workspace: Workspace, title: str, column: int) -> MapView:
         view = MapView(workspace, self._background, title)

@@ -92,8 +92,6 @@ class MapView(Viewport):
         self._last_place = QPoint()
         self._repeater = QTimer(self, interval=20)
         self._repeater.timeout.connect(self._repeat)
-        self._hint_soon = QTimer(self, singleShot=True, interval=30)
-        self._hint_soon.timeout.connect(self.update_hint)
         self.camera_moved.connect(self.invalidate)
         self.mode_changed.connect(self.update_hint)
         workspace.map.listeners.append(self._map_changed)
@@ -205,8 +203,6 @@ class MapView(Viewport):
     def _map_changed(self) -> None:
         self.stop_walking()
         self.invalidate()
-        if self.underMouse() and not self._mouse.gesture:
-            self._hint_soon.start()
 
     def _results_changed(self) -> None:
         background = self._background

@@ -25,6 +25,7 @@ from library.documents.objects import Instance, Light, Spawn
 from library.project.assets import AssetLibrary
 from library.project.map_files import load_map
 from studio.starter.buildings import house, pavilion, watchtower
+from studio.starter.forms import moved
 from studio.starter.project import create_starter_project
 from tests.support import FLOOR, ROOM, answer, compiled, document_of, each_corpus_level, rotation, sfstudio
 
@@ -141,11 +142,9 @@ def test_a_bank_becomes_exact_wav_files_and_a_cue_list(project, tmp_path):
 
 @pytest.mark.parametrize("parts", [pavilion, house, watchtower])
 def test_an_assets_unwrapping_is_inside_its_square_and_does_not_overlap(parts):
-    meshes = Compiler().preview(document_of(*parts())).scenery.meshes
-    corners = np.concatenate(
-        [own.vertices["position"][own.triangles[: own.pass_starts[Pass.UNSEEN]]] for own in meshes]
-    )
-    places, covered = unwrapped(corners, 128**2), np.zeros((300, 300), int)
+    (mesh,) = Compiler().preview(document_of(*moved(parts(), (100, 0, 100)))).scenery.meshes
+    places = unwrapped(mesh.vertices["position"], mesh.triangles[: mesh.pass_starts[Pass.UNSEEN]], 128**2)
+    covered = np.zeros((300, 300), int)
     points = np.moveaxis(np.mgrid[:300, :300], 0, -1) / 300 + (0.0011, 0.0017)
     for triangle in places:
         (left, top), (right, bottom) = (
