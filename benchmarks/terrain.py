@@ -17,6 +17,7 @@ from benchmarks.report import Row, seconds
 from compiler.checks.all import check_in_stages
 from compiler.pipeline import Compiler
 from engine.arrays import Array, as_vec
+from engine.memory import keep_freed_memory
 from engine.package.codec import encode_level
 from engine.render.camera import Camera
 from engine.render.driver import open_renderer
@@ -48,6 +49,19 @@ def _with_crate_on_bridge(document: MapDocument) -> MapDocument:
     return edits.move(
         document, [key], as_vec(np.mean(bridge.points, axis=0) + (0, bridge.arch + 0.06, 0) - crate.position)
     )
+
+
+def _playtest(window: StudioWindow) -> Iterator[Row]:
+    playtester, open_map, start = window.playtester, window.map, time.perf_counter()
+    playtester.start()
+    playtest = playtester.current
+    assert playtest
+    until(lambda: playtest.playing)
+    yield Row("F5 to a client under control, Highlands", time.perf_counter() - start, "s", 2)
+    until(lambda: time.perf_counter() > start + 40)  # For the bots' flights.
+    open_map.edit("Dab", sculpting.sculpt(open_map.document, "raise", Tip(), (5.0, 5.0)))
+    playtester.play()
+    yield Row("a dab and F5 to that match's new map", seconds(partial(until, lambda: playtest.stage), 1), "s")
 
 
 def highlands_window() -> Iterator[Row]:
@@ -97,6 +111,7 @@ def highlands_window() -> Iterator[Row]:
         yield Row("save Highlands", seconds(open_map.save, 1), "s", 0.5)
         until(lambda: background.light_is_final)
         yield Row("memory with Highlands open, checked and lit", _megabytes(), "MB", 3000)
+        yield from _playtest(window)
         window.shut_down()
         work = partial(run_command, "compile", path, "--light", "draft", "--no-cache", "-o", f"{folder}/a.sfpak")
         yield Row(
@@ -109,13 +124,14 @@ def highlands_window() -> Iterator[Row]:
 
 
 def highlands_edits() -> Iterator[Row]:
+    keep_freed_memory()  # As the worker does.
     document, compiler, laps = highlands(), Compiler(), []
-    compiler.level(document)
+    clean = seconds(lambda: encode_level(compiler.level(document)), 1)
     yield Row(
         "leaps, air steps, chi and warps proven, Highlands", seconds(compiler.prover(document).flights, 1), "s", 30
     )
     list(check_in_stages(compiler, document))
-    for x, z in np.random.default_rng(0).uniform(-1000, 1000, (5, 2)).tolist():
+    for x, z in np.random.default_rng(0).uniform(-1000, 1000, (9, 2)).tolist():
         times = [time.perf_counter()]
         document = follow_ground(document, sculpting.sculpt(document, "raise", Tip(), (x, z)))
         for stage in (
@@ -127,10 +143,11 @@ def highlands_edits() -> Iterator[Row]:
             stage(document)
             times.append(time.perf_counter())
         laps.append(np.subtract(times[1:], times[0]) * 1000)
-    for work, value, target in zip(
-        ("drawable", "walkable", "the walk graph", "unlit package"), np.median(laps, axis=0), (16, 100, 500, 100)
-    ):
+    *stages, packaged = np.median(laps, axis=0)
+    for work, value, target in zip(("drawable", "walkable", "the walk graph"), stages, (16, 100, 500)):
         yield Row(f"one dab to {work}, Highlands", value, "ms", target)
+    note = f"{packaged:,.0f} ms; a clean build takes {clean:.1f} s"
+    yield Row("one dab to unlit package, Highlands", 1000 * clean / packaged, "× clean", at_least=20, note=note)
     scenery = compiler.preview(document, compiler.bake(document, "draft")).scenery
     cameras = [Camera(own.position, own.yaw, own.pitch, 74) for _, own in document.of_kind(Bookmark)]
     with closing(open_renderer()) as renderer:

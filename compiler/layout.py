@@ -4,7 +4,8 @@ import bisect
 import copy
 import functools
 import hashlib
-from itertools import chain
+from itertools import chain, compress
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from compiler.landscape import Landscape
 from compiler.part_list import PartList
 from compiler.parts import SUMMARY, Part, parts_of
-from engine.arrays import Array, Vec, joined, rows_at
+from engine.arrays import Array, Vec, box_around, joined, rows_at
 from engine.collision.world import World
 from engine.geometry.boxtree import boxes_touching, build_tree, items_touching
 from engine.limits import EXTENT
@@ -136,9 +137,7 @@ class Layout(PartList):
             return np.zeros(0, np.int64)
         if not once:
             return items_touching(self.tree, boxes)
-        near = boxes_touching(
-            self.summary["box"], np.array([boxes[:, 0].min(axis=0) - 0.1, boxes[:, 1].max(axis=0) + 0.1])
-        )
+        near = boxes_touching(self.summary["box"], box_around(boxes) + np.array([[-0.1], [0.1]]))
         found: Array = near[items_touching(build_tree(self.summary["box"][near]), boxes)]
         return found
 
@@ -182,8 +181,11 @@ class Layout(PartList):
 
     @functools.cached_property
     def drawn_chunks(self) -> list[Square]:
-        counts = np.append(0, np.cumsum(~self.summary["is_apart"][self._by_code & _INDEX_BITS])).tolist()
-        return [square for square, span in self.chunks.items() if counts[span.stop] > counts[span.start]]
+        counts = np.append(0, np.cumsum(~self.summary["is_apart"][self._by_code & _INDEX_BITS]))
+        first, end = (
+            counts[list(map(side, self.chunks.values()))] for side in (attrgetter("start"), attrgetter("stop"))
+        )
+        return list(compress(self.chunks, (end > first).tolist()))
 
     @functools.cached_property
     def tangible(self) -> Array:

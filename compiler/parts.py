@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, starts_of, triangle_normals, unit
+from engine.arrays import Array, box_around, starts_of, triangle_normals, unit
 from engine.collision.bevels import bevel_brushes
 from engine.collision.effects import EFFECT, KILL, LAUNCH, RING, TELEPORT
 from engine.geometry.boxtree import build_tree, clusters, triangle_boxes
@@ -186,7 +186,7 @@ def _mesh_parts(owner: int, mesh: MeshData, styles: Array, solid: bool, two_side
         drawn = vertices.tobytes(), triangles.astype("<u4").tobytes(), passes.astype("u1").tobytes()
         shape = corners[chosen].tobytes()
         summary = np.zeros(1, SUMMARY)
-        summary["box"] = boxes[chosen, 0].min(axis=0), boxes[chosen, 1].max(axis=0)
+        summary["box"] = box_around(boxes[chosen])
         summary["owner"], summary["weight"], summary["solid"] = owner, len(chosen), solid
         summary["items"] = len(chosen)
         summary["passes"] = np.bitwise_or.reduce(1 << passes) & ~(1 << Pass.UNSEEN)
@@ -202,29 +202,11 @@ def _tree_of(boxes: Array) -> bytes:
 def apart_part(owner: int, shape: bytes, pieces: Array | None = None) -> Part:
     """The collision of terrain or plants: triangles or, given their pieces, the planes of convex shapes."""
     boxes = triangle_boxes(np.frombuffer(shape, "<f4").reshape(-1, 3, 3)) if pieces is None else pieces["box"]
-    columns, digest, is_convex = np.ascontiguousarray(boxes.T), _digest(shape), pieces is not None
-    box, weight = (columns[:, 0].min(axis=1), columns[:, 1].max(axis=1)), len(boxes) * (1 + 5 * is_convex)
-    summary = np.array(
-        [
-            (
-                box,
-                digest,
-                digest,
-                owner,
-                0,
-                weight,
-                len(boxes),
-                HIDES_NOTHING,
-                1 << Pass.OPAQUE,
-                True,
-                False,
-                False,
-                is_convex,
-                True,
-            )
-        ],
-        SUMMARY,
-    )
+    summary, is_convex = np.zeros(1, SUMMARY), pieces is not None
+    summary["box"], summary["owner"], summary["is_convex"] = box_around(boxes), owner, is_convex
+    summary["look"] = summary["shape"] = _digest(shape)
+    summary["items"], summary["weight"] = len(boxes), len(boxes) * (1 + 5 * is_convex)
+    summary["passes"], summary["solid"], summary["is_apart"] = 1 << Pass.OPAQUE, True, True
     if pieces is None:
         return Part(summary.tobytes(), collision=shape, tree=_tree_of(boxes))
     return Part(summary.tobytes(), planes=shape, tree=_tree_of(boxes), pieces=pieces.tobytes())

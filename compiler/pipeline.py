@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
@@ -23,7 +24,7 @@ from compiler.minimap import minimap_of
 from compiler.navigation.stages import WalkChunk, build_walk_chunk, join_walk_chunks, walk_margin
 from compiler.navigation.trials import Trials
 from compiler.surfaces import SurfaceChunk, build_surface_chunk, parts_that_matter
-from engine.arrays import Array
+from engine.arrays import Array, box_around
 from engine.collision.world import World
 from engine.geometry.boxtree import boxes_touching
 from engine.navigation.graph import Graph
@@ -209,12 +210,12 @@ class Compiler:
             jobs.append((key, partial(build_surface_chunk, layout, members, involved)))
         for square, members, result in zip(stale, memberships, self.run("meshes", jobs)):
             chunk, summary = SurfaceChunk(*result), layout.summary[members]
-            low, high = summary["box"][:, 0].min(axis=0) - 0.1, summary["box"][:, 1].max(axis=0) + 0.1
+            reach = box_around(summary["box"]) + np.array([[-0.1], [0.1]])
             mesh, owners = chunk.mesh(), summary["owner"][np.frombuffer(chunk.sources, "<u4")]
             roles = frozenset(np.flatnonzero(np.bincount(mesh.vertices["role"])).tolist())
             keys = np.frombuffer(chunk.keys, "<i8")
             keys = np.where(np.isin(owners, rivers), GROUND_KEY, keys) if rivers else keys  # They share its light.
-            self._drawn[square] = _Drawn(mesh, owners, keys, np.array([low, high]), roles)
+            self._drawn[square] = _Drawn(mesh, owners, keys, reach, roles)
         self._drawn = {square: self._drawn[square] for square in squares}
         return self._drawn
 
@@ -223,13 +224,12 @@ class Compiler:
         if boxes is None:
             self._drawn = {}
             return
-        squares, reaches = (
-            list(self._drawn),
-            np.array([chunk.reach for chunk in self._drawn.values()]).reshape(-1, 2, 3),
-        )
-        columns = np.array([square.column for square in squares]).reshape(-1, 2, 3)
+        squares, reaches = list(self._drawn), np.array([own.reach for own in self._drawn.values()]).reshape(-1, 2, 3)
+        x, z, size = np.reshape(np.fromiter(chain.from_iterable(squares), float), (-1, 3)).T
         for box in boxes:
-            for index in (*boxes_touching(reaches, box), *boxes_touching(columns, np.tile(box.mean(axis=0), (2, 1)))):
+            middle = box.mean(axis=0)
+            holding = (x <= middle[0]) & (middle[0] <= x + size) & (z <= middle[2]) & (middle[2] <= z + size)
+            for index in (*boxes_touching(reaches, box), *np.flatnonzero(holding)):
                 self._drawn.pop(squares[index], None)
 
     def trials(self, document: MapDocument) -> Trials:

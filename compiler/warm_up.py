@@ -14,6 +14,7 @@ from pathlib import Path
 import numba
 import numpy as np
 from filelock import FileLock
+from PIL import Image
 
 from compiler.navigation.trials import Trials, trials_of
 from compiler.pipeline import Compiler, Progress
@@ -23,6 +24,7 @@ from engine.collision.outlines import convex_polygons
 from engine.collision.probes import probe
 from engine.errors import StudioError
 from engine.geometry.rays import nearest_triangle
+from engine.imaging import resized
 from engine.kernels import kernel_folder
 from engine.movement.controller import Controller, load_kernels
 from engine.movement.profile import Profile
@@ -58,6 +60,7 @@ def _sample() -> MapDocument:
 def load_drawing_kernels() -> None:
     mesh = Compiler(threads=1).preview(_sample()).scenery.meshes[0]
     nearest_triangle(mesh.vertices, mesh.triangles, _HERE, _HERE)
+    resized(Image.new("RGBA", (2, 2)), (1, 1))
 
 
 def _load_terrain_kernels() -> None:

@@ -100,3 +100,8 @@ def triangle_normals(corners: Array) -> Array:
     """Normals twice as long as the area, for corners shaped (n, 3, 3)."""
     wide = corners.astype(np.float64)
     return np.cross(wide[:, 1] - wide[:, 0], wide[:, 2] - wide[:, 0])
+
+
+def box_around(points: Array) -> Array:
+    columns = np.ascontiguousarray(np.reshape(points, (-1, 3)).T)  # numpy is slow to reduce short rows.
+    return np.array([columns.min(axis=1), columns.max(axis=1)], float)

@@ -11,10 +11,13 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba.core import cgutils
 from numba.core.caching import FunctionCache
 from numba.core.ccallback import CFunc
 from numba.core.runtime import rtsys
 from numba.core.sigutils import normalize_signature
+from numba.extending import intrinsic
 
 from engine.folders import cache_folder
 from engine.sources import source_digest
@@ -55,6 +58,21 @@ def helper(function: F) -> F:
 def inline(function: F) -> F:
     """A helper small enough to copy into every caller."""
     return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """For kernels: asks the processor to begin fetching a row, which need not exist."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        table, whole = context.make_array(array)(context, builder, arguments[0]), ir.IntType(32)
+        place = builder.gep(table.data, [context.cast(builder, arguments[1], index, numba.intp)])
+        place = builder.bitcast(place, cgutils.voidptr_t)
+        form = ir.FunctionType(ir.VoidType(), [place.type, whole, whole, whole])
+        hint = cgutils.get_or_insert_function(builder.module, form, "llvm.prefetch.p0")
+        builder.call(hint, [place, whole(0), whole(3), whole(1)])  # To be read, kept near, and data.
+
+    return numba.void(array, index), emit
 
 
 @functools.cache

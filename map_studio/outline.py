@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, fan_triangles, outline_pairs
+from engine.arrays import Array, box_around, fan_triangles, outline_pairs
 from engine.errors import StudioError
 from engine.geometry.patches import tessellate
 from engine.render.camera import Camera
 from engine.render.figures import EFFECT_COLOURS
 from engine.render.sketch import Sketch, box_edges, circle, coloured, polyline, together, triangle_edges
-from library.documents.bounds import box_around, box_of
+from library.documents.bounds import box_of
 from library.documents.faces import solids_of
 from library.documents.map import MapDocument
 from library.documents.objects import (

@@ -11,8 +11,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from engine.arrays import Array
-from library.documents.bounds import box_around, points_of
+from engine.arrays import Array, box_around
+from library.documents.bounds import points_of
 from library.documents.faces import Faces
 from library.documents.map import MapDocument, Symmetry
 from library.documents.naming import kind_of

@@ -7,11 +7,10 @@ import numpy as np
 from compiler.checks.problem import Fix, Problem, kill_volume_fix
 from compiler.checks.subject import Subject
 from compiler.navigation.proving import Reach
-from engine.arrays import Array, as_vec, joined_rows, place_name, ranges
+from engine.arrays import Array, as_vec, box_around, joined_rows, place_name, ranges
 from engine.geometry.boxtree import items_touching
 from engine.navigation.graph import cell_centres
 from engine.navigation.rims import DEADLY, VOID
-from library.documents.bounds import box_around
 
 
 def check(subject: Subject) -> Iterator[Problem]:

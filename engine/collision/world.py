@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, box_around
 from engine.collision.effects import SOLID
 from engine.geometry.boxtree import build_tree, triangle_boxes
 
@@ -31,4 +31,4 @@ def solid_bounds(world: World) -> Array | None:
     points = np.concatenate(
         [world.convexes["box"][world.convexes["effect"] == SOLID].reshape(-1, 3), world.triangles.reshape(-1, 3)]
     )
-    return np.array([points.min(axis=0), points.max(axis=0)]) if len(points) else None
+    return box_around(points) if len(points) else None

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Array, Record, Vec
 from engine.geometry.vectors import along, cross, dot, flat, flat_length, load, store, sub
-from engine.kernels import helper, inline
+from engine.kernels import helper, inline, prefetch
 from engine.navigation.graph import FLIGHT, WALK, Graph
 from engine.navigation.inputs import PRESS_CHI, PRESS_WARP, USES_CHI, USES_WARP
 
@@ -88,6 +88,14 @@ def link_times(link: Record, now: float, chi_at: float, warp_at: float, profile:
     return end, chi_at, warp_at
 
 
+@inline
+def _look_ahead(graph: Graph, visits: Array, cell: int) -> None:
+    """On a landscape, a search mostly waits for memory."""
+    prefetch(visits, cell)
+    for ahead in range(3):
+        prefetch(graph.links, graph.link_starts[cell] + ahead)
+
+
 @helper
 def find_corridor(graph: Graph, search: Search, first: int, start: Vec, last: int, goal: Vec, profile: Record) -> bool:
     """Whether cell `last` can be reached. If so, each visit on the way holds the link that led to it.
@@ -113,6 +121,8 @@ def find_corridor(graph: Graph, search: Search, first: int, start: Vec, last: in
         if here.search < 0:
             continue
         here.search, entry = -serial, load(here.entry)
+        for index in range(graph.link_starts[cell], graph.link_starts[cell + 1]):
+            _look_ahead(graph, visits, graph.links[index].target)
         for index in range(graph.link_starts[cell], graph.link_starts[cell + 1]):
             link, chi_at, warp_at = graph.links[index], here.chi_at * 1.0, here.warp_at * 1.0
             visit = visits[link.target]

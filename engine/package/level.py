@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 from PIL import Image
 
-from engine.arrays import Array
+from engine.arrays import Array, box_around
 from engine.collision.world import World
 from engine.limits import EXTENT
 from engine.movement.profile import Profile
@@ -67,9 +67,7 @@ class SurfaceMesh:
 
 def surface_mesh(vertices: Array, triangles: Array, pass_starts: Array) -> SurfaceMesh:
     positions = vertices["position"] if len(vertices) else np.zeros((1, 3))
-    return SurfaceMesh(
-        vertices, triangles, pass_starts, np.array([positions.min(axis=0), positions.max(axis=0)], float)
-    )
+    return SurfaceMesh(vertices, triangles, pass_starts, box_around(positions))
 
 
 class Layer:

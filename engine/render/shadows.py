@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import vulkan as vk
 
-from engine.arrays import Array, as_vec
+from engine.arrays import Array, as_vec, box_around
 from engine.package.level import Pass
 from engine.package.sky import Sun
 from engine.render.camera import Camera
@@ -62,7 +62,7 @@ class ShadowMap:
         self._views, self.nearer = [], (0.0, 9.0, 9.0, 0.0)
         if not len(boxes):
             return
-        area = bounds = np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
+        area = bounds = box_around(boxes)
         if is_large := (bounds[1] - bounds[0])[::2].max() > _WIDEST and not camera.span:
             area = np.clip(_ahead(camera, _WIDEST) + np.array([[-_WIDEST / 2], [_WIDEST / 2]]), *bounds)
         view = Camera(as_vec(area.mean(axis=0)), sun.yaw + 180, -sun.elevation)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, box_around
 from library.documents.faces import solids_of
 from library.documents.map import MapDocument
 from library.documents.meshes import mesh_data
@@ -40,11 +40,6 @@ _MARKER_BOXES: tuple[tuple[type, Array], ...] = (
     (Site, np.array([(-0.9, 0, -0.9), (0.9, 2.4, 0.9)])),
     (Point, np.array([(-0.2,) * 3, (0.2,) * 3])),
 )
-
-
-def box_around(points: Array) -> Array:
-    columns = np.ascontiguousarray(np.reshape(points, (-1, 3)).T)  # numpy is slow to reduce short rows.
-    return np.array([columns.min(axis=1), columns.max(axis=1)], float)
 
 
 @functools.lru_cache(maxsize=256)

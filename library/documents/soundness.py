@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from engine import limits
+from engine.arrays import box_around
 from engine.errors import StudioError
 from engine.geometry.brushes import FAULTS
 from engine.package.ground import MOST_COVERS
@@ -62,7 +63,7 @@ def _require_sound(item: MapObject) -> None:
         case Mesh():
             mesh = mesh_data(item.blob)
             require_sound(mesh, len(item.roles))
-            require_in_range(np.array([mesh.positions.min(axis=0), mesh.positions.max(axis=0)]) + item.position)
+            require_in_range(box_around(mesh.positions) + item.position)
         case Instance():
             if np.linalg.svd(item.matrix, compute_uv=False).min() < _LEAST_SCALE:
                 raise StudioError("the asset would be flat")

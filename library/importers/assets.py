@@ -3,7 +3,7 @@
 import msgspec
 import numpy as np
 
-from engine.arrays import Array, unit
+from engine.arrays import Array, box_around, unit
 from engine.errors import StudioError
 from library.documents.bounds import points_of
 from library.documents.faces import Faces, box_faces, faces_through, solids_of
@@ -40,7 +40,7 @@ def fitted(document: MapDocument, origin: Origin) -> MapDocument:
 
 def _wrapping(points: Array) -> Faces:
     """A convex solid around some points: their box, cut by the faces of their hull that take most off it."""
-    low, high = points.min(axis=0), points.max(axis=0)
+    low, high = box_around(points)
     padding = np.maximum(_THINNEST_HULL - (high - low), 0) / 2
     faces = box_faces(tuple(low - padding), tuple(high + padding), _HULL_ROLE.name)
     if padding.any() or (cuts := hull_points(points, merge=False)) is None:

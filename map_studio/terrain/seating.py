@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from engine.arrays import Array, as_vec
+from engine.arrays import Array, as_vec, box_around
 from library.documents.bounds import box_of
 from library.documents.faces import solids_of
 from library.documents.map import MapDocument
@@ -30,6 +30,8 @@ from map_studio import edits
 
 _TOUCH = 0.6
 _LEAST_RISE = 0.002
+_box_of = functools.lru_cache(1 << 14)(box_of)
+"""Each stroke asks about all that stands on the land, of which the last moved little."""
 
 
 class _Seat(NamedTuple):
@@ -43,7 +45,7 @@ def _footprints(document: MapDocument) -> dict[int, tuple[Array, list[int]]]:
     items = dict(document.objects.in_any_order())
     kinds = (Instance, Mesh, Patch, Point)
     boxes = {
-        key: box_of(item) for key, item in items.items() if isinstance(item, kinds) and not isinstance(item, Bookmark)
+        key: _box_of(item) for key, item in items.items() if isinstance(item, kinds) and not isinstance(item, Bookmark)
     }
     brushes = {key: item.faces for key, item in items.items() if isinstance(item, Brush) and item.seen}
     boxes |= dict(zip(brushes, solids_of(list(brushes.values())).boxes))
@@ -58,12 +60,7 @@ def _footprints(document: MapDocument) -> dict[int, tuple[Array, list[int]]]:
             holder = items[holder].parent
         found.setdefault(holder, []).append(key)
     return {
-        holder: (
-            np.array(
-                [np.min([boxes[key][0] for key in keys], axis=0), np.max([boxes[key][1] for key in keys], axis=0)]
-            ),
-            keys,
-        )
+        holder: (box_around(np.concatenate([boxes[key] for key in keys])) if keys[1:] else boxes[keys[0]], keys)
         for holder, keys in found.items()
     }
 
@@ -83,14 +80,15 @@ def _seats(document: MapDocument) -> list[_Seat]:
     heights = land.height_at(spots)
     is_seated = land.holds(spots) & (boxes[:, 0, 1] < heights + _TOUCH) & (boxes[:, 1, 1] > heights - _TOUCH)
     base_of = np.where(is_seated, np.arange(len(boxes)), -1)
-    for index in np.argsort(boxes[:, 0, 1], kind="stable").tolist():
+    aloft = np.flatnonzero(boxes[:, 0, 1] > heights + 0.2)
+    for index in aloft[np.argsort(boxes[aloft, 0, 1], kind="stable")].tolist():
         is_under = (
             (base_of >= 0)
             & (boxes[:, 0, 1] < boxes[index, 0, 1] - 0.05)
             & (boxes[:, 1, 1] + _TOUCH > boxes[index, 0, 1])
         )
         is_under &= ((boxes[:, 0, ::2] <= spots[index]) & (spots[index] <= boxes[:, 1, ::2])).all(axis=1)
-        if boxes[index, 0, 1] > heights[index] + 0.2 and is_under.any():
+        if is_under.any():
             base_of[index] = base_of[np.flatnonzero(is_under)[boxes[is_under, 1, 1].argmax()]]
     seats: dict[int, _Seat] = {}
     for base, (_, keys) in zip(base_of.tolist(), things.values()):

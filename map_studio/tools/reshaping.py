@@ -68,7 +68,7 @@ class PushFace(Edit):
 
     def __init__(self, workspace: Workspace, face: Pick, pointer: Pointer) -> None:
         super().__init__(workspace)
-        self._face, self._extrudes, self.label = face, pointer.ctrl, "Extrude" if pointer.ctrl else "Push face"
+        self._extrudes, self.label = pointer.ctrl, "Extrude" if pointer.ctrl else "Push face"
         self._faces = brush_edits.faces_on(self.before, self.keys, face.point, face.normal)
         self._rail = Rail(workspace, np.array(face.point), np.array(face.normal), pointer)
 

@@ -9,11 +9,10 @@ import numpy as np
 from compiler.background import Background
 from compiler.checks.problem import Problem
 from compiler.questions import Overlay
-from engine.arrays import Array, Vec, as_vec
+from engine.arrays import Array, Vec, as_vec, box_around
 from engine.match.controls import Controls
 from engine.movement.state import position_of
 from engine.render.camera import Camera
-from library.documents.bounds import box_around
 from library.documents.objects import Bookmark
 from library.importers.assets import MODEL_SUFFIXES
 from library.importers.heights import RAW_SUFFIXES

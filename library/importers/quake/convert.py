@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from engine.arrays import Array, joined, starts_of
+from engine.arrays import Array, box_around, joined, starts_of
 from engine.collision.bevels import bevel_brushes
 from engine.collision.effects import EFFECT, SOLID
 from engine.collision.world import CONVEX, World, world_of
@@ -105,7 +105,7 @@ class _Conversion:
                 )
         for fields, brushes in (volume for volume in volumes if volume[1]):
             boxes = solids_of([brush.faces for brush in brushes.values()]).boxes
-            box = np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
+            box = box_around(boxes)
             effect = triggers.effect_of(fields, named.get(fields.text("target")), box)
             objects |= {key: msgspec.structs.replace(brush, effect=effect) for key, brush in brushes.items()}
 
