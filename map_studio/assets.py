@@ -37,7 +37,6 @@ class Difference(NamedTuple):
     before: Vec
     """The size."""
     after: Vec
-    new_roles: tuple[str, ...]
 
 
 def place(document: MapDocument, pin: Pin, position: Vec = (0.0, 0.0, 0.0), yaw: float = 0.0) -> Result:
@@ -142,6 +141,4 @@ def _measured(pin: Pin) -> tuple[object, Vec]:
 def difference(old: Pin, new: Pin) -> Difference:
     """Collision is compared to the millimetre."""
     (old_collision, old_size), (new_collision, new_size) = _measured(old), _measured(new)
-    had = {role.name for role in old.contents.roles}
-    added = tuple(role.name for role in new.contents.roles if role.name not in had)
-    return Difference(old_collision != new_collision, old_size, new_size, added)
+    return Difference(old_collision != new_collision, old_size, new_size)

@@ -95,9 +95,15 @@ class Playtest:
         is_under_way = self.playing or (self.invite and "client" not in self._children)
         if self._walked and is_under_way and not self._stopping:
             self._send("host", self._walked._asdict())
-            self._helpers = [Child(FLIGHTS_MODULE, lambda found: self._send("host", found) if found else None)]
+            self._helpers = [Child(FLIGHTS_MODULE, partial(self._pass_on_flights, self._played))]
             self._helpers[0].send((self._package, self._walked.graph))
             self._package = self._walked = None
+
+    def _pass_on_flights(self, played: int | None, found: dict[str, object] | None) -> None:
+        """Only for the latest package: another of the same shapes may number its cells differently."""
+        with self._lock:
+            if found and played == self._played:
+                self._send("host", found)
 
     def take_remarks(self) -> list[Remark]:
         with self._lock:

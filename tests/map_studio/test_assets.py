@@ -89,7 +89,7 @@ def test_an_opened_instance_is_edited_into_a_revision_with_the_same_origin_and_a
     document, keys = store(library, "gate", document, [min(document.objects)])
     assert (list(document.objects), np.subtract(bounds(document), placed)) == (keys, approx(np.tile((5, 0, 0), (2, 1))))
     change = assets.difference(library.pin("gate", 1), library.pin("gate", 2))
-    assert change == (False, (4, 4, 1), (4, 4, 1), ("stone",))
+    assert change == (False, (4, 4, 1), (4, 4, 1))
     store(library, "gate", document_of(*GATE[:2], box((9, 2.5, 4), (13, 4, 5))))
     assert assets.difference(library.pin("gate", 2), library.pin("gate")).collision
 
