@@ -25,6 +25,8 @@ from library.sounds.signals import QUIETEST, decibels, loudness_of, peak_of, seg
 from library.sounds.sources import Sources
 
 Progress = Callable[[str, int, int], None]
+NOTICED_LOWERING = 0.5
+"""In decibels. Resampling a full-scale file overshoots by less."""
 _LONGEST_DELAY_MS = 50
 _RECENT_BYTES = 64 << 20
 _OUTLIER = 6.0
@@ -100,7 +102,7 @@ def _take_warnings(own: Measures, others: Sequence[float]) -> Iterator[tuple[str
     if own.loudness <= QUIETEST:
         yield "silence", "is silent"
         return
-    if own.lowered > 0.5:
+    if own.lowered > NOTICED_LOWERING:
         yield "clipping", f"would clip, and was lowered by {own.lowered:.1f} dB"
     elif own.flat_tops:
         yield "clipping", "was clipped when it was recorded"

@@ -23,6 +23,7 @@ from library.project.materials import MaterialLibrary, decode_preset
 from library.project.packs import PACK_SUFFIX, read_pack
 from library.project.project import LOOSE_BLOBS, Project, require_file_name
 from library.project.sound_files import FILE_NAME, decode_cues, encode_sounds, load_sounds, originals_of, sounds_path
+from library.project.teamwork import conflict_files
 from library.storage.batches import Batch, Batches, Change, undone_numbers
 from library.storage.blobs import Blob, BlobStore
 from library.storage.files import digest_of, read_file
@@ -57,7 +58,7 @@ class Publication:
     """Blobs in these that are not among the files are removed."""
     errors: dict[str, list[Problem]]
     """By map."""
-    bank_warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()
 
     def changes(self) -> list[Change]:
         found = (
@@ -69,7 +70,7 @@ class Publication:
         return Batches(self.project.root).changes_for(stale | self.files)
 
     def warnings(self, changes: Sequence[Change]) -> list[str]:
-        """For each file to be replaced that is not as its catalog entry has it, and then the bank's."""
+        """For each file to be replaced that is not as its catalog entry has it, and then the others."""
 
         def is_as_published(change: Change) -> bool:
             entry = self.project.root / f"{_CATALOG}{change.path.removeprefix(_PUBLISHED)}.json"
@@ -79,7 +80,7 @@ class Publication:
             f"{change.path} was changed outside the studio. Undoing this publication brings that version back."
             for change in changes
             if change.before and not is_supporting(change) and not is_as_published(change)
-        ] + list(self.bank_warnings)
+        ] + list(self.notes)
 
     def install(self, shown: Sequence[Change] | None = None, allow_errors: bool = False) -> Batch | None:
         """Given the changes that the user was shown, it is refused if those files have changed since."""
@@ -176,7 +177,7 @@ def prepare(
     if not items:
         raise file_error(project.root, "it has nothing to publish")
     project.settle()
-    bank_warnings: list[str] = []
+    notes: list[str] = []
     staged, errors, tell = list[_Staged](), dict[str, list[Problem]](), progress or (lambda stage, done, total: None)
     for done, item in enumerate(items):
         require_file_name(item.name, item.kind)
@@ -184,8 +185,9 @@ def prepare(
         report()
         if item.kind == "map":
             staged += _map(item, _compiler(project, threads, cached, report), errors)
+            notes += [f"{item.name} has a merge that is not settled: {own.name}." for own in conflict_files(item.path)]
         elif item.kind == "sounds":
-            staged += _sounds(item, project, threads, cached, tell, bank_warnings)
+            staged += _sounds(item, project, threads, cached, tell, notes)
         else:
             staged += _preset(item, project) if item.kind == "preset" else _pack(item)
     files = {_PUBLISHED + own.path: own.data for own in staged}
@@ -196,7 +198,7 @@ def prepare(
     sources = (own.path for own in staged if own.facts and own.facts["kind"] in ("source", "preset"))
     folders = tuple(f"{_PUBLISHED}{PurePosixPath(path).parent}/{LOOSE_BLOBS}" for path in sources)
     names = ", ".join(item.name for item in items[:4]) + f" and {len(items) - 4} more" * (len(items) > 4)
-    return Publication(project, f"Publish {names}", files, folders, errors, bank_warnings)
+    return Publication(project, f"Publish {names}", files, folders, errors, notes)
 
 
 def is_supporting(change: Change) -> bool:

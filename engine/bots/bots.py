@@ -86,6 +86,7 @@ class Bots:
     def use(self, guide: Guide | None) -> None:
         """With no guide, or one of another level than the match's, they stand still."""
         self._guide, self._queue = guide if guide and guide.landmarks else None, deque[_Search]()
+        self._guided_in = guide and guide.level
         self._brains["life"], self._brains["status"], self.orders[:] = 0, ARRIVED, 0
         for plan in self._plans:
             plan.search = plan.roam = plan.bound_for = None
@@ -93,6 +94,11 @@ class Bots:
             self._paths = Paths(guide.graph, guide.ways, np.zeros(LOOKAHEAD, np.int64), np.zeros((2 * LOOKAHEAD, 3)))
             self._searcher, self._searching = guide.new_searcher(), False
             self._spare = [*range(len(guide.landmarks), len(guide.ways))]
+
+    @property
+    def are_waiting(self) -> bool:
+        """For a guide to the match's level."""
+        return bool(self._plans) and self._guided_in is not self._arena.level
 
     def close(self) -> None:
         """Leaves the guide as it was found."""

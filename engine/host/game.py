@@ -77,7 +77,7 @@ class Game:
             )
             for own in self.arena.players.values()
         )
-        return Roster(tuple(entrants), self.match.goal)
+        return Roster(tuple(entrants), self.match.goal, self.bots.are_waiting)
 
     def state_hash(self) -> str:
         arena = self.arena

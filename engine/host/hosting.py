@@ -66,7 +66,8 @@ class Hosting:
         self._stage = Stage(0, version.parcel, game.arena.setup)
         self._bank: tuple[Parcel, bytes] | None = None
         self._audiences, self._sent_at = Audiences(game.arena), dict[int, float]()
-        self._published = self._listed = 0
+        self._published = 0
+        self._listed: object = None
 
     @property
     def players(self) -> list[Peer]:
@@ -108,7 +109,7 @@ class Hosting:
                 if peer.player:
                     self._past_handoffs += peer.orders.handoffs
                     self.game.match.leave(peer.player)
-                    self._listed = -1
+                    self._listed = None
         if self._offered and (now >= self._swap_by or all(own.stage == self._stage.number for own in self.players)):
             self._version, self._offered = self._offered, None
             self.game.swap(self._version.level, self._version.package, self._stage.number)
@@ -162,7 +163,7 @@ class Hosting:
                 if request.gameplay_fingerprint != latest.level.gameplay_fingerprint:
                     raise StudioError("the gameplay fingerprint differs from the host's")
                 peer.stage, peer.player = request.stage, peer.player or self.game.match.join(peer.name or "")
-                self._listed = -1
+                self._listed = None
             case Buy() if peer.player:
                 self.game.match.buy(peer.player, request.gear)
             case Note() if peer.player:
@@ -183,9 +184,9 @@ class Hosting:
     def send(self, now: float) -> None:
         """After the steps that were due: a scene if one is, and any urgent results."""
         game, step, players = self.game, self.game.arena.step, self.players
-        if step // STEPS_PER_SECOND != self._listed:
+        if (occasion := (step // STEPS_PER_SECOND, game.arena.phase, game.bots.are_waiting)) != self._listed:
             game.round_trips = {own.player.occupant: math.ceil(own.round_trip * 1000) for own in players if own.player}
-            self._listed, roster = step // STEPS_PER_SECOND, encode(game.roster())
+            self._listed, roster = occasion, encode(game.roster())
             for peer in players:
                 peer.tell(roster)
         if is_due := step // STEPS_PER_SCENE > self._published:

@@ -102,6 +102,7 @@ class Entrant(Message, frozen=True):
 class Roster(Message, frozen=True, tag=13):
     entrants: Annotated[tuple[Entrant, ...], msgspec.Meta(max_length=MOST_SLOTS)] = ()
     goal: Count = 0
+    bots_wait: bool = False
 
 
 # In datagrams.

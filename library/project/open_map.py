@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,6 +49,8 @@ class OpenMap(Undoable[Version]):
         self._set_saved(loaded)
         self.history = History(f"Open {loaded.source.name}" if loaded.source else "New map", Version(loaded.document))
         self._draft: Version | None = None
+        self._taken_in: list[tuple[MapDocument, LoadedMap]] = []
+        """For each step that took in another program's changes: its document, and the file as it was before."""
         self.close()
 
     def _set_saved(self, loaded: LoadedMap) -> None:
@@ -77,9 +80,24 @@ class OpenMap(Undoable[Version]):
             loaded = replace(loaded, document=(new := numbered_like(new, old)))
         fields = msgspec.structs.asdict(ours.settings).items()
         new = new.with_settings(**{name: own for name, own in fields if own != getattr(old.settings, name)})
-        self._saved = loaded
-        self.replace("Reload from disk", new.with_roles(role for role in ours.roles if role not in old.roles), ())
+        self._take_in("Reload from disk", loaded, new.with_roles(own for own in ours.roles if own not in old.roles), ())
         return True
+
+    def _take_in(self, label: str, file: LoadedMap, document: MapDocument, selection: Iterable[int] | None) -> None:
+        earlier, self._taken_in = self._base, self._still_taken_in()
+        self._saved, position = file, self.history.position
+        self.replace(label, document, selection)
+        self._taken_in += [(document, earlier)] * (self.history.position != position)
+
+    def _still_taken_in(self) -> list[tuple[MapDocument, LoadedMap]]:
+        done = {id(step.value.document) for step in self.history.steps[: self.history.position + 1]}
+        return list(takewhile(lambda own: id(own[0]) in done, self._taken_in))
+
+    @property
+    def _base(self) -> LoadedMap:
+        """The latest version of the file that the document grew from. Undoing a merge or a reload goes behind it."""
+        undone = self._taken_in[len(self._still_taken_in()) :]
+        return undone[0][1] if undone else self._saved
 
     def back_up_now(self) -> bool:
         """Whether there is now nothing that a crash would lose."""
@@ -199,23 +217,26 @@ class OpenMap(Undoable[Version]):
 
     @property
     def can_merge(self) -> bool:
-        return self._saved.is_as_read
+        return self._base.is_as_read
 
     def merge_with_file(self) -> None:
         """Takes in what another program has saved, as an undoable step."""
         assert self.path
-        theirs = load_map(self.path)
-        document = merged_with_file(self._saved.document, self.history.current.document, self.path)
-        self._saved = theirs
-        self.replace("Merge with the file", document)
+        theirs, ours = load_map(self.path), self.history.current.document
+        self._take_in("Merge with the file", theirs, merged_with_file(self._base.document, ours, self.path), None)
 
     def save(self, path: Path | None = None, *, overwrite: bool = False) -> None:
         target, document = path or self.path, self.history.current.document
         if target is None:
             raise StudioError("this map has no file yet")
-        if not overwrite and self.path and target.resolve() == self.path.resolve() and self.changed_on_disk():
-            raise ChangedOnDiskError(f"{target.name} has been changed by another program since it was opened.")
+        is_same_file = self.path and target.resolve() == self.path.resolve()
+        if is_same_file and not overwrite:
+            if self.changed_on_disk():
+                raise ChangedOnDiskError(f"{target.name} has been changed by another program since it was opened.")
+            if self._base is not self._saved:
+                raise ChangedOnDiskError(f"{target.name} holds another program's changes, which Undo took back here.")
         self._set_saved(LoadedMap(document, target, save_map(document, target)))
+        self._taken_in = self._still_taken_in() if is_same_file else []
         self.history.end_merging()
         self.close()
         self._notify()

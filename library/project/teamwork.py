@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from engine.errors import StudioError, file_error
@@ -15,7 +16,7 @@ from library.documents.entries import Change, read_entries, write_entries
 from library.documents.map import MapDocument
 from library.documents.merging import merge_entries
 from library.documents.text import HEADER, decode_map
-from library.project.map_files import MAP_SUFFIX, save_map
+from library.project.map_files import MAP_SUFFIX, load_map, save_map
 from library.project.project import THEIRS, Project, blob_folders, blob_reader, require_file_name
 from library.storage.files import read_file, write_file, write_files
 
@@ -69,11 +70,16 @@ def conflict_files(source: Path) -> list[Path]:
 
 def conflict_notice(source: Path | None) -> str:
     names = [own.name for own in conflict_files(source)] if source else []
-    return (
-        f"A merge left conflicts. In Compare, take what you want from {names[0]}, and then delete that file."
-        if names
-        else ""
-    )
+    return f"A merge left conflicts in {names[0]}. In Compare, take back what should be theirs." if names else ""
+
+
+def retire_conflict(source: Path, theirs: Path) -> Path:
+    """Their side becomes a checkpoint, so that a hasty decision loses nothing."""
+    names = (f"Their side {own}" for own in itertools.count(1))
+    kept = next(path for path in map(partial(checkpoint_path, source), names) if not path.exists())
+    save_map(load_map(theirs).document, kept)
+    theirs.unlink()
+    return kept
 
 
 def register_with_git(project: Project) -> None:

@@ -25,6 +25,7 @@ from engine.errors import StudioError
 from engine.ui.theme import SEVERITY_COLOURS
 from library.ui.text import plain_label, printable
 
+_LEAST_WIDTH = 340
 T = TypeVar("T")
 Field = TypeVar("Field", QDoubleSpinBox, QLineEdit, QListWidget)
 
@@ -78,6 +79,7 @@ def _guard(field: QLineEdit, check: Callable[[str], object], form: QFormLayout, 
             reason = str(error)
         accept.setEnabled(not reason)
         objection.setText(printable(f"{reason[:1].upper()}{reason[1:]}.") if reason and text else "")
+        objection.setFixedHeight(objection.heightForWidth(_LEAST_WIDTH - 40))
         form.setRowVisible(objection, bool(objection.text()))
 
     field.textChanged.connect(judge)
@@ -91,10 +93,10 @@ def _fill_in(
     read: Callable[[Field], T],
     check: Callable[[str], object] | None = None,
 ) -> list[T] | None:
-    dialog, button = QDialog(parent), QDialogButtonBox.StandardButton
+    dialog, button = QDialog(parent.window()), QDialogButtonBox.StandardButton
     dialog.setWindowTitle(printable(title))
-    dialog.setMinimumWidth(340)
     form, buttons = QFormLayout(dialog), QDialogButtonBox(button.Ok | button.Cancel)
+    buttons.setMinimumWidth(_LEAST_WIDTH - 20)
     for label, field in fields.items():
         form.addRow(label, field) if label else form.addRow(field)
         if isinstance(field, QListWidget):
@@ -139,7 +141,7 @@ def ask_choice(parent: QWidget, title: str, choices: Sequence[str]) -> int | Non
 
 def ask_some(parent: QWidget, title: str, choices: Sequence[str], ticked: Iterable[int] = ()) -> list[int]:
     """The places of those that are ticked, or none if the dialog is cancelled."""
-    dialog, button, state = QDialog(parent), QDialogButtonBox.StandardButton, Qt.CheckState
+    dialog, button, state = QDialog(parent.window()), QDialogButtonBox.StandardButton, Qt.CheckState
     dialog.setWindowTitle(printable(title))
     dialog.resize(420, 420)
     search, options, buttons = (

@@ -47,7 +47,7 @@ from library.ui.text import printable, tooltip
 
 _MARGIN = 4
 _CAPTION = 16
-_ROOMY_SIDE = 72
+_ROOMY_SIDE = 96
 """Under a smaller picture, a name has two lines."""
 
 

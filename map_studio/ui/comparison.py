@@ -28,7 +28,7 @@ from library.documents.entries import Change
 from library.documents.map import MapDocument
 from library.documents.renumbering import numbered_like
 from library.project.map_files import FOREIGN_SUFFIXES, load_map, save_map
-from library.project.teamwork import checkpoint_path, checkpoints_of, conflict_files
+from library.project.teamwork import checkpoint_path, checkpoints_of, conflict_files, retire_conflict
 from library.ui.actions import reporting
 from library.ui.dialogs import ask, ask_texts
 from library.ui.tasks import run_task
@@ -79,12 +79,15 @@ class ComparisonDock(QWidget):
         self._restore, keep = QPushButton("Take back"), QPushButton("Checkpoint…")
         self._restore.setToolTip("Makes the chosen things as they are in the first version")
         keep.setToolTip("Keeps the map as it is now under a name, to compare with later")
+        self._settle = QPushButton("Conflicts settled")
+        self._settle.setToolTip("Ends the merge. Their side is kept as a checkpoint")
+        self._settle.clicked.connect(reporting(self, lambda *_: self._settle_conflicts()))
         self._rows: dict[QTreeWidgetItem, Change | Retimed] = {}
         self._shown: object = ()
         self._folder: Path | None = None
         self._history: object = None
         column, row = QVBoxLayout(self), QHBoxLayout()
-        for widget in (self.before, plain_label("to"), self.after, self._restore, keep):
+        for widget in (self.before, plain_label("to"), self.after, self._restore, self._settle, keep):
             row.addWidget(widget, isinstance(widget, QComboBox))
         column.setContentsMargins(4, 4, 4, 0)
         column.addLayout(row)
@@ -103,12 +106,13 @@ class ComparisonDock(QWidget):
         versions: dict[str, Source] = {_NOW: None, "As it was opened": steps[0].value.document}
         if source:
             versions |= {"As it is on disk": source}
-            versions |= {f"Their side: {printable(path.name)}": path for path in conflict_files(source)}
+            versions |= self._their_sides()
             versions |= {f"Checkpoint: {printable(path.stem)}": path for path in checkpoints_of(source)}
         for number, step in list(enumerate(steps))[:0:-1][:_MOST_STEPS]:
             versions[f"After step {number}: {printable(step.label)}"] = step.value.document
         for menu in (self.before, self.after):
             menu.offer(versions)
+        self._settle.setVisible(self.before.chosen[0] in self._their_sides())
 
     def _choose(self, menu: _Versions, index: int) -> None:
         title, source = menu.itemText(index), menu.sources[index]
@@ -125,6 +129,25 @@ class ComparisonDock(QWidget):
         finally:
             self._list_versions()
         self._ask()
+
+    def _their_sides(self) -> dict[str, Path]:
+        source = self._map.source
+        return {f"Their side: {printable(path.name)}": path for path in conflict_files(source)} if source else {}
+
+    def show_conflicts(self) -> None:
+        """Compares from their side of the first merge that is not settled."""
+        for title in list(self._their_sides())[:1]:
+            self._follow_map()
+            self._list_versions()
+            self.after.chosen = _NOW, None
+            self.wanted.emit()
+            reporting(self, self._choose)(self.before, self.before.findText(title))
+
+    def _settle_conflicts(self) -> None:
+        if self._map.source and (theirs := self._their_sides().get(self.before.chosen[0])):
+            kept = retire_conflict(self._map.source, theirs)
+            self.before.chosen = f"Checkpoint: {kept.stem}", self.before.chosen[1]
+        self._list_versions()
 
     def add_checkpoint(self) -> None:
         if self._map.source is None:
@@ -187,7 +210,9 @@ class ComparisonDock(QWidget):
         else:
             self._group(found.play_text, [(sentence(str(row)), row) for row in found.retimed])
             rows = [(found.texts[row.key], row) for row in found.changes if row.key in found.texts]
-            self._group(f"Changes: {len(found.changes):,}", rows)
+            self._group(
+                f"Changes: {len(found.changes):,}" + ", twins included" * (len(rows) < len(found.changes)), rows
+            )
 
     def _group(self, title: str, rows: Sequence[tuple[str, Change | Retimed]]) -> None:
         group = QTreeWidgetItem(self.tree, [title])

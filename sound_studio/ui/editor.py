@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QScrollBar, QVBoxLayout, QWidget
 
+from compiler.banks import NOTICED_LOWERING
 from engine.audio.events import event_of
 from engine.ui.theme import DIM, SEVERITY_COLOURS, TEXT
 from library.sounds.signals import QUIETEST
@@ -41,12 +42,12 @@ class Meters(QWidget):
                 for index, (level, unit) in enumerate(readings):
                     bar = QRectF(8 + column * (1.3 + 0.85 * index), top + 4, column * 0.85 - 6, _ROW - 8)
                     painter.fillRect(bar, self.palette().base())
-                    is_over = clip and clip.measures.lowered > 0.5 and not index
+                    is_over = clip and clip.measures.lowered > NOTICED_LOWERING and not index
                     filled = bar.adjusted(0, 0, -bar.width() * min(max(level / _FLOOR, 0), 1), 0)
                     painter.fillRect(filled, QColor(SEVERITY_COLOURS["error"] if is_over else colour).darker(210))
                     painter.setPen(QColor(TEXT))
                     painter.drawText(
-                        bar.adjusted(6, 0, 0, 0), middle, f"{level:.1f} {unit}" if level > QUIETEST else "silent"
+                        bar.adjusted(6, 0, 0, 0), middle, f"{level:z.1f} {unit}" if level > QUIETEST else "silent"
                     )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
+from compiler.banks import NOTICED_LOWERING
 from engine.arrays import Array
 from engine.audio.bank import RATE
 from engine.audio.mixer import amplitude
@@ -71,7 +72,7 @@ def paint_wave(painter: QPainter, area: QRect, span: Span, take: Take, outline: 
         return
     lows, highs = (own * _gains(take, edges[:-1]) for own in outline.extremes(edges))
     lows[1:], highs[1:] = np.minimum(lows[1:], highs[:-1]), np.maximum(highs[1:], lows[:-1])  # No gaps on a slope.
-    is_over = np.maximum(highs, -lows) > 1
+    is_over = np.maximum(highs, -lows) > amplitude(NOTICED_LOWERING)
     columns = np.stack([np.arange(len(lows)) + left, *(middle - half * own.clip(-1, 1) for own in (highs, lows))], 1)
     for chosen, pen in ((~is_over, colour), (is_over, QColor(SEVERITY_COLOURS["error"]))):
         painter.setPen(pen)
@@ -111,4 +112,8 @@ def paint_ruler(painter: QPainter, area: QRect, span: Span) -> None:
     for tick in range(max(math.ceil(span.first / step), 0), int(span.frame_at(area.width()) / step) + 1):
         x = span.x_of(tick * step)
         painter.drawLine(QLineF(x, area.bottom() - 5, x, area.bottom()))
-        painter.drawText(QPointF(x + 3, area.bottom() - 5), time_text(tick * step, max(-power, 0)))
+        if (
+            x + 3 + painter.fontMetrics().horizontalAdvance(text := time_text(tick * step, max(-power, 0)))
+            < area.width()
+        ):
+            painter.drawText(QPointF(x + 3, area.bottom() - 5), text)

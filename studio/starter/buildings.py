@@ -79,7 +79,7 @@ def pavilion() -> Parts:
     )
     yield block(7.4, 7.4, 4.4, 4.6, "dark timber")
     yield from roof((5.6, 5.6), 5.4, 4.1, 2.9)
-    yield mesh([turned("bronze", [(0, 8.2), (0.3, 7.7), (0.1, 7.3), (0.45, 7.1), (0.5, 6.8)])])
+    yield mesh([turned("bronze", [(0, 8.2), (0.3, 7.7), (0.1, 7.3), (0.42, 7.1), (0.46, 6.8)])])
     yield from turns(moved(paper_lantern(), (4.5, 3.3, 4.5)))
 
 

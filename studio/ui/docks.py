@@ -94,8 +94,9 @@ class Docks:
             self._arrange()
 
     def bring_forward(self, title: str) -> None:
-        self.docks[title].toggleView(True)
-        self.docks[title].raise_()
+        if any(dock.title == title for dock in self._panels.get(self._panel, ())):
+            self.docks[title].toggleView(True)
+            self.docks[title].raise_()
 
     def _is_open(self, title: str) -> bool:
         return not self.docks[title].isClosed()

@@ -182,12 +182,9 @@ class Files:
         suggestion = (self._map.source or folder / "untitled").with_suffix(suffix)
         return choose_output(self._window, title, suggestion, FOREIGN_SUFFIXES)
 
-    def _choose_folder(self, title: str) -> Path | None:
-        """It starts beside the user's own project."""
+    def _beside_the_project(self) -> Path:
         root = self._map.project.root
-        start = Path.home() if root.is_relative_to(data_folder()) else root.parent
-        name = QFileDialog.getExistingDirectory(self._window, title, str(start))
-        return Path(name) if name else None
+        return Path.home() if root.is_relative_to(data_folder()) else root.parent
 
     def _choose_level(self, title: str) -> Path | None:
         name = QFileDialog.getOpenFileName(self._window, title, self._nearby(), _LEVELS)[0]
@@ -210,12 +207,19 @@ class Files:
             self.open(path)
 
     def _choose_project(self) -> None:
-        if folder := self._choose_folder("Open a project"):
-            self.open(folder)
+        if name := QFileDialog.getExistingDirectory(self._window, "Open a project", str(self._beside_the_project())):
+            self.open(Path(name))
 
     def _new_project(self) -> None:
-        if folder := self._choose_folder("Choose an empty folder for the project"):
-            self.open_starter(folder)
+        dialog = QFileDialog(self._window, "Name the new project's folder", str(self._beside_the_project()))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+        dialog.setLabelText(QFileDialog.DialogLabel.Accept, "Create")
+        dialog.setLabelText(QFileDialog.DialogLabel.FileName, "Name:")
+        names = dialog.selectedFiles() if dialog.exec() else []
+        dialog.deleteLater()
+        if names:
+            self.open_starter(Path(names[0]))
 
     def open_starter(self, folder: Path, *, starting: bool = False) -> None:
         from studio.starter.project import create_starter_project  # Slow to import, and seldom needed.

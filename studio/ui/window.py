@@ -16,6 +16,7 @@ from engine.ui.graphics import user_settings
 from library.project.open_map import OpenMap
 from library.project.open_sounds import OpenSounds
 from library.project.packs import PACK_SUFFIX
+from library.project.project import Project
 from library.ui.actions import Action, ActionSet, finish_typing, reporting
 from library.ui.dialogs import report
 from library.ui.gallery import local_files
@@ -79,7 +80,8 @@ class StudioWindow(QMainWindow):
         self.play_actions = PlayActions(self, self.map, self.playtester, self.results)
         self.files = Files(self, self.map, self.background, self.settings, self._map_opened, self.tell)
         self.files.following.on_change = self.playtester.update
-        self.files.following.notice_changed.connect(self._refresh)
+        self.files.following.conflicts_changed.connect(self._refresh)
+        self.files.following.conflicts_changed.connect(self.studio.comparison.show_conflicts)
         self.workshop = TextureWorkshop(self.map, self.background, self.studio.panes, self.post)
         self.sounds = OpenSounds(self.map.project, lambda reason: self.post(lambda: self.tell(reason)))
         self.sound_saving = SoundSaving(self, self.sounds, self.map, self.tell)
@@ -177,6 +179,8 @@ class StudioWindow(QMainWindow):
             self.studio.scene.terrain.points.pop()
             self.studio.panes.repaint_marks()
         else:
+            history = self._edited.history
+            self.tell(f"Undone: {history.steps[history.position].label}")
             self._edited.undo()
 
     def _save(self) -> None:
@@ -287,7 +291,8 @@ class StudioWindow(QMainWindow):
         if self._closed:
             return
         marks, history = " •" * self.map.is_unsaved + ", sounds •" * self.sounds.is_unsaved, self._edited.history
-        self.setWindowTitle(f"{printable(self.map.name)}{marks} — SHADOWFRAG Studio")
+        home = "no project" if self.map.project == Project.personal() else self.map.project.root.name
+        self.setWindowTitle(f"{printable(self.map.name)}{marks} — {printable(home)} — SHADOWFRAG Studio")
         step = f": {printable(history.steps[history.position].label).replace('&', '&&')}" * history.can_undo
         self.commands.widgets["undo"].setText(f"Undo{step}")
         self.commands.refresh()

@@ -59,11 +59,24 @@ def test_a_file_changed_on_disk_is_followed_when_clean_and_asked_about_when_not(
     assert merged.settings.title == "Theirs again" and merged.objects.holds_the_same_as(objects)
     assert merged.digest == mapper.map.document.digest and not mapper.map.is_unsaved
 
+    mapper.keys("ctrl+z")
+    assert "which Undo took back" in ask_by_key(mapper, "ctrl+s", "Cancel")[0]
+    ask_by_key(mapper, "ctrl+s", "Merge")
+    assert load_map(dojo).document.digest == mapper.map.document.digest == merged.digest
+
     mapper.map.edit("Title", merged.with_settings(title="Mine"))
     save_map(merged.with_settings(title="Theirs at last"), dojo)
     ask_by_key(mapper, "ctrl+s", "Merge")
     titles = [load_map(own).document.settings.title for own in (dojo, dojo.with_name("dojo.theirs.sfmap"))]
     assert titles == ["Mine", "Theirs at last"]
+    dock = mapper.window.studio.comparison
+    mapper.until(lambda: mapper.window.background.is_answered("comparison") and "Their" in dock.before.currentText())
+    mapper.settle()
+    mapper.screenshot("conflict")
+    assert list(mapper.window.background.answers["comparison"].texts.values()) == ["Changed settings: title"]
+    mapper.click_button(dock, "Conflicts settled")
+    assert not dojo.with_name("dojo.theirs.sfmap").exists()
+    assert load_map(dojo.parents[1] / "checkpoints/dojo/Their side 1.sfmap").document.settings.title == titles[1]
 
     mapper.map.edit("Title", merged.with_settings(title="Mine again"))
     save_map(theirs, dojo)
@@ -136,3 +149,10 @@ def test_without_vulkan_the_window_says_why_and_the_map_can_still_be_saved(mappe
     mapper.map.edit("Delete", edits.delete(mapper.map.document, [3]))
     mapper.keys("ctrl+s")
     assert 3 not in load_map(dojo).document.objects
+
+
+def test_a_new_project_is_named_in_its_dialog_and_then_in_the_title(mapper, dojo, tmp_path):
+    mapper.start(dojo)
+    mapper.through_dialogs(lambda: mapper.command("new project"), str(tmp_path / "Second game"))
+    mapper.until(lambda: "— Second game —" in mapper.window.windowTitle())
+    assert mapper.map.path == tmp_path / "Second game/maps/dojo.sfmap"

@@ -54,6 +54,7 @@ def test_compare_with_a_checkpoint_take_a_change_back_and_export(mapper, dojo, t
         mapper.type("a/b")
         mapper.keys("Return")
         assert dialog.isVisible() and any("cannot be" in own.text() for own in dialog.findChildren(QLabel))
+        mapper.screenshot("bad-name")
         mapper.keys("ctrl+a")
         mapper.type("Before the wall")
         mapper.keys("Return")

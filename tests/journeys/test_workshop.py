@@ -93,3 +93,14 @@ def test_a_dropped_photo_is_imported_cropped_and_made_to_tile(mapper, dojo, tmp_
     mapper.until(lambda: editor.preview.seams == (False, False) and not editor.preview.pictures.is_busy)
     assert mapper.labels() == ["Dress by name", "Crop paving", "Make paving tileable"]
     assert mapper.map.document.roles[0].material.colour.data == (tmp_path / "paving.jpg").read_bytes()
+
+
+def test_an_imported_image_stays_chosen_when_the_window_is_activated_again(mapper, dojo, tmp_path):
+    Image.new("RGB", (32, 32), "red").save(tmp_path / "mine.png")
+    mapper.start(dojo)
+    mapper.keys("F2")
+    mapper.through_dialogs(lambda: mapper.command("import images"), str(tmp_path / "mine.png"))
+    materials = mapper.window.workshop.materials
+    mapper.until(lambda: materials.current == "mine")
+    materials.reread()
+    assert materials.current == "mine"

@@ -222,3 +222,19 @@ def test_any_run_of_edits_stays_symmetric_saves_and_undoes(kind, steps):
     opened.go_to(0)
     assert opened.document.digest == start.digest
     opened.close()
+
+
+@pytest.mark.parametrize("kind", [Flag, Brush])
+def test_twins_that_something_else_has_parted_are_reported_until_one_is_edited(kind):
+    whole = set_symmetry(
+        document_of(box((-20, -1, -20), (20, 0, 20)), box((4, 0, 4), (6, 1, 6)), Flag((9, 0, 2), team="red")),
+        Symmetry("turn"),
+    )
+    key = next(key for key, own in whole.of_kind(kind) if own.twin != key)
+    parted = edits.move(whole, [key], (1, 0, 0))
+    mended = follow(parted, edits.move(parted, [key], (0, 0, 1)))
+    found = [
+        [own.objects for own in find_problems(Compiler(), each) if own.code == "asymmetry"]
+        for each in (whole, parted, mended)
+    ]
+    assert found == [[], [(key, whole.objects[key].twin)], []]

@@ -48,6 +48,7 @@ class MaterialBrowser(Gallery):
         self.setAcceptDrops(True)
         self._bench, self._map, self._tell = bench, bench.map, tell
         self.library, self._entries, self._marked = MaterialLibrary(bench.map.project), dict[str, Entry](), object()
+        self._chosen_for: Role | None = None
         self.hovered.connect(self._try)
         self.clicked.connect(reporting(self, lambda name: self._assign(name)))
         self.files_dropped.connect(
@@ -134,8 +135,11 @@ class MaterialBrowser(Gallery):
             painter = partial(self._bench.wardrobe.swatch, Role(name, material=built_in(name)), 2 * _SIDE)
             cards.append(Card(name + BUILT_IN * (name in taken), name, painter, f"{PATTERNS[name].family}\nBuilt in"))
         self.set_cards(cards)
-        if role := self._bench.role:
+        if (
+            role := self._bench.role
+        ) and role != self._chosen_for:  # Reading the library again leaves the choice alone.
             self.grid.setCurrentIndex(self.index_of(material_of(role).name))
+        self._chosen_for = role
         return None
 
     def _try(self, name: str) -> None:

@@ -79,8 +79,8 @@ class PresetList(Gallery):
         before = self._map.document
         self._bench.commit(f"Apply {name}", edits.apply_preset(before, self._library.preset(name)))
         changed = sum(old != new for old, new in zip(before.roles, self._map.document.roles))
-        kept = sum(bool(role.material and role.material.colour) for role in self._map.document.roles)
-        reason = f" {kept} have an imported image, which a preset replaces only in a role that it names." * bool(kept)
+        kept = any(role.material and role.material.colour for role in self._map.document.roles)
+        reason = " A preset replaces an imported image only in a role that it names." * kept
         self._tell(f"{name} changed {changed} of {len(before.roles)} roles.{reason}")
 
     def _choose(self) -> str | None:

@@ -78,6 +78,8 @@ def paint_score(ink: Ink, sight: Sight) -> None:
         noun = "match" if board.phase == MATCH_OVER else "round"
         verdict = f"{_side_name(sight, board.winner)} wins the {noun}" if board.winner else f"The {noun} is drawn"
         ink.write(middle, 98, verdict, team_colour(board.winner), 30, bold=True)
+    elif sight.roster.bots_wait:
+        ink.write(middle, 90, "The bots are still learning the map…", GOLD, 14)
 
 
 def _colour_of(sight: Sight, occupant: int) -> QColor:
@@ -119,13 +121,14 @@ def paint_news(ink: Ink, sight: Sight) -> None:
 def _paint_table(ink: Ink, sight: Sight, entrants: list[Entrant], box: QRectF, pitch: float) -> None:
     ink.plate(box, QColor(16, 18, 24, 225))
     size = min(14, int(pitch) - 3)
-    for title, x in _COLUMNS:
+    first = int(sight.setup.has_teams)  # A team's score is above, and its members have none of their own.
+    for title, x in _COLUMNS[first:]:
         ink.write(box.left() + x, box.top() + 18, title, DIM, 12, RIGHT)
     for row, own in enumerate(entrants):
         y, accuracy = box.top() + 42 + pitch * row, f"{own.hits / own.attacks:.0%}" if own.attacks else "–"
         ink.write(box.left() + 14, y, own.name, _colour_of(sight, own.occupant), size, LEFT)
         figures = own.score, own.kills, own.deaths, accuracy, "bot" if own.round_trip is None else own.round_trip
-        for figure, (_, x) in zip(figures, _COLUMNS):
+        for figure, (_, x) in zip(figures[first:], _COLUMNS[first:]):
             ink.write(box.left() + x, y, str(figure), WHITE if own.slot in sight.living else DIM, size, RIGHT)
 
 
