@@ -27,6 +27,7 @@ from engine.host.lean import lean_package
 from engine.memory import give_back_memory, keep_freed_memory
 from engine.package.codec import encode_level
 from engine.package.level import layers_of
+from engine.package.light_codec import lightmap_png
 from library.documents.map import MapDocument
 from library.project.map_files import LoadedMap, load_map
 
@@ -147,6 +148,17 @@ class Worker:
         if kind == "guided":
             self._parent.send(jobs.Walked(level.gameplay_fingerprint, level.graph))
 
+    def _prepare_to_package(self) -> None:
+        """While there is nothing else to do, so that a playtest has little left to wait for."""
+        self._require_wanted()
+        scenery = self._compiler.preview(self._document, self._light.bake if self._light.is_final else None).scenery
+        for layer in layers_of(scenery.materials):
+            self._require_wanted()
+            layer.png()
+        if scenery.light:
+            self._require_wanted()
+            lightmap_png(scenery.light)
+
     def _build(self, job: jobs.Update) -> None:
         if job.cache_folder != self._cache_folder:
             self._compiler, self._cache_folder = (
@@ -177,10 +189,9 @@ class Worker:
             self._answer(job, Fairness)
             self._answer(job, Comparison)
             self._parent.send(jobs.Working("", 0, 0))
-            for layer in layers_of(self._compiler.preview(self._document).scenery.materials):
-                if self._parent.inbox.empty():
-                    layer.png()  # So that a playtest has only the container left to make.
+            self._prepare_to_package()
             self._finish_light(job)
+            self._prepare_to_package()
         except _SupersededError:
             raise
         except Exception as error:

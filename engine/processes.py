@@ -27,6 +27,7 @@ def _receive_all(stream: IO[bytes], deliver: Callable[[Any], None]) -> None:
         except (EOFError, OSError, pickle.UnpicklingError):
             return
         deliver(message)
+        del message  # It may be hundreds of megabytes, and the next may be long in coming.
 
 
 class Child:
@@ -66,6 +67,7 @@ class Child:
             while (message := self._outbox.get()) is not None:
                 pickle.dump(message, stream, pickle.HIGHEST_PROTOCOL)
                 stream.flush()
+                del message
         try:
             self._process.wait(self._grace)
         except subprocess.TimeoutExpired:

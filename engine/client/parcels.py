@@ -2,24 +2,34 @@
 
 import contextlib
 import hashlib
+from concurrent.futures import Future
 
+from engine.errors import StudioError
 from engine.folders import cache_folder
+from engine.package.codec import decode_level
+from engine.package.level import Level
 
 _CACHE_BYTES = 2 << 30
-_MOST_GIVEN = 4
+_MOST_GIVEN = 3
 
 
 class Parcels:
     def __init__(self) -> None:
-        self._given: dict[str, bytes] = {}
+        self._given: dict[str, Future[Level]] = {}
         self._folder = cache_folder() / "fetched"
 
-    def give(self, data: bytes) -> None:
-        """Safe from any thread."""
-        digest = hashlib.sha256(data).hexdigest()
-        self._given = dict([own for own in self._given.items() if own[0] != digest][1 - _MOST_GIVEN :]) | {digest: data}
+    def give(self, package: bytes) -> None:
+        """Decodes it on the caller's thread, while the host is doing the same."""
+        digest, level = hashlib.sha256(package).hexdigest(), Future[Level]()
+        self._given = dict([own for own in self._given.items() if own[0] != digest][1 - _MOST_GIVEN :]) | {
+            digest: level
+        }
+        try:
+            level.set_result(decode_level(package))
+        except StudioError as error:
+            level.set_exception(error)
 
-    def given(self, digest: str) -> bytes | None:
+    def given(self, digest: str) -> Future[Level] | None:
         return self._given.get(digest)
 
     def cached(self, digest: str) -> bytes | None:

@@ -103,7 +103,7 @@ class Session:
             self._loading[noun] = wish, self._loader.submit(decode, fetched)
             self._loader.submit(parcels.keep, digest, fetched)
         elif wanted != wish and (given := parcels.given(digest)):
-            self._loading[noun] = wish, self._loader.submit(decode, given)
+            self._loading[noun] = wish, given
         elif wanted != wish and not self.options.is_local:
             self._loading[noun] = wish, self._loader.submit(lambda: (data := parcels.cached(digest)) and decode(data))
         elif wanted == wish and work and work.done():

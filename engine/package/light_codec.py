@@ -1,5 +1,6 @@
 """A package's lightmap and probes."""
 
+import functools
 import io
 from collections.abc import Mapping
 from typing import Annotated
@@ -23,12 +24,16 @@ class LightDescription(msgspec.Struct):
     ground: tuple[_Number, _Number, _Number, _Number] | None = None
 
 
+@functools.lru_cache(1)
+def lightmap_png(light: BakedLight) -> bytes:
+    return Layer((light.texels.shape[1], light.texels.shape[0]), pixels=light.texels.tobytes()).png()
+
+
 def encode_light(light: BakedLight | None) -> tuple[LightDescription | None, dict[str, bytes]]:
     if light is None:
         return None, {}
-    picture = Layer((light.texels.shape[1], light.texels.shape[0]), pixels=light.texels.tobytes()).png()
     return LightDescription(light.spacing, light.exposure, light.ground), {
-        _LIGHTMAP: picture,
+        _LIGHTMAP: lightmap_png(light),
         _PROBES: light.probes.tobytes(),
     }
 

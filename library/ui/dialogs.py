@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
+    QApplication,
     QDialog,
     QDialogButtonBox,
     QDoubleSpinBox,
@@ -30,8 +31,13 @@ T = TypeVar("T")
 Field = TypeVar("Field", QDoubleSpinBox, QLineEdit, QListWidget)
 
 
+def owner_of(widget: QWidget) -> QWidget:
+    """The window for a dialog to open over. A dock that is behind another is in none."""
+    return widget.window() if widget.window().isVisible() else QApplication.activeWindow() or widget
+
+
 def _box(parent: QWidget, kind: QMessageBox.Icon, text: str) -> QMessageBox:
-    box = QMessageBox(kind, "SHADOWFRAG Studio", printable(text), parent=parent)
+    box = QMessageBox(kind, "SHADOWFRAG Studio", printable(text), parent=owner_of(parent))
     box.setTextFormat(Qt.TextFormat.PlainText)
     return box
 
@@ -52,7 +58,7 @@ def ask(parent: QWidget, question: str, *answers: str) -> str:
 
 def report(parent: QWidget, message: str) -> None:
     """Returns at once; the message stays until it is dismissed."""
-    if any(box.isVisible() and box.text() == printable(message) for box in parent.findChildren(QMessageBox)):
+    if any(box.isVisible() and box.text() == printable(message) for box in owner_of(parent).findChildren(QMessageBox)):
         return
     box = _box(parent, QMessageBox.Icon.Warning, message)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -93,7 +99,7 @@ def _fill_in(
     read: Callable[[Field], T],
     check: Callable[[str], object] | None = None,
 ) -> list[T] | None:
-    dialog, button = QDialog(parent.window()), QDialogButtonBox.StandardButton
+    dialog, button = QDialog(owner_of(parent)), QDialogButtonBox.StandardButton
     dialog.setWindowTitle(printable(title))
     form, buttons = QFormLayout(dialog), QDialogButtonBox(button.Ok | button.Cancel)
     buttons.setMinimumWidth(_LEAST_WIDTH - 20)
@@ -141,7 +147,7 @@ def ask_choice(parent: QWidget, title: str, choices: Sequence[str]) -> int | Non
 
 def ask_some(parent: QWidget, title: str, choices: Sequence[str], ticked: Iterable[int] = ()) -> list[int]:
     """The places of those that are ticked, or none if the dialog is cancelled."""
-    dialog, button, state = QDialog(parent.window()), QDialogButtonBox.StandardButton, Qt.CheckState
+    dialog, button, state = QDialog(owner_of(parent)), QDialogButtonBox.StandardButton, Qt.CheckState
     dialog.setWindowTitle(printable(title))
     dialog.resize(420, 420)
     search, options, buttons = (

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout, QWidget
 
 from engine.errors import StudioError
+from library.ui.dialogs import owner_of
 from library.ui.text import plain_label, printable
 
 T = TypeVar("T")
@@ -23,7 +24,7 @@ class CancelledError(StudioError):
 
 class _Waiting(QDialog):
     def __init__(self, parent: QWidget, title: str, cancelled: threading.Event) -> None:
-        super().__init__(parent, Qt.WindowType.Dialog)
+        super().__init__(owner_of(parent), Qt.WindowType.Dialog)
         self.setWindowTitle(printable(title))
         self.setMinimumWidth(380)
         self.label, self.bar, self._cancelled = plain_label(), QProgressBar(textVisible=False), cancelled
