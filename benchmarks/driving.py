@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 
 import numpy as np
+import psutil
 from PySide6.QtCore import QEventLoop, QTimer
 
 SFSTUDIO = [sys.executable, "-P", "-m", "studio"]
@@ -33,3 +34,13 @@ def longest_stall(work: Callable[[], object], done: Callable[[], object]) -> flo
     until(done)
     timer.stop()
     return float(np.diff(beats).max())
+
+
+def megabytes_held(root: psutil.Process) -> float:
+    """By a process and its children. A file that they map counts once, and in full, whoever else has it mapped."""
+    held: dict[object, int] = {}
+    for process in (root, *root.children()):
+        for mapping in process.memory_maps():
+            held[process.pid, mapping.path] = mapping.anonymous
+            held[mapping.path] = max(held.get(mapping.path, 0), mapping.rss - mapping.anonymous)
+    return sum(held.values()) / 1e6

@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 import psutil
 
-from benchmarks.driving import longest_stall, run_command, until
+from benchmarks.driving import longest_stall, megabytes_held, run_command, until
 from benchmarks.report import Row, seconds
 from compiler.checks.all import check_in_stages
 from compiler.pipeline import Compiler
@@ -40,7 +40,7 @@ from studio.ui.window import StudioWindow
 
 
 def _megabytes() -> float:
-    return float(sum(own.memory_full_info().pss for own in (psutil.Process(), *psutil.Process().children())) / 1e6)
+    return megabytes_held(psutil.Process())
 
 
 def _with_crate_on_bridge(document: MapDocument) -> MapDocument:

@@ -13,7 +13,7 @@ import psutil
 from PIL import Image
 from PySide6.QtCore import QTimer, SignalInstance
 
-from benchmarks.driving import SFSTUDIO, longest_stall, run_command, until
+from benchmarks.driving import SFSTUDIO, longest_stall, megabytes_held, run_command, until
 from benchmarks.inputs import corpus_map, side_by_side
 from benchmarks.report import Row, seconds
 from compiler.pipeline import Compiler
@@ -46,14 +46,13 @@ def start_up() -> Iterator[Row]:
                     time.sleep(0.03)
                 times.append(time.perf_counter() - start)
             time.sleep(12)
-            processes = [parent := psutil.Process(studio.pid), *parent.children()]
-            laps.append((*times, sum(process.memory_full_info().pss for process in processes) / 1e6))
+            laps.append((*times, megabytes_held(psutil.Process(studio.pid))))
             studio.terminate()
     shown, opened, megabytes = map(statistics.median, zip(*laps))
     yield Row("start to window", shown, "s", 1.5)
     yield Row("start to lqdm3 open", opened, "s")
     yield Row(
-        "memory with lqdm3 open", megabytes, "MB", 600, note="lit and checked; proportional set size, window and worker"
+        "memory with lqdm3 open", megabytes, "MB", 600, note="lit and checked; window and worker, with their libraries"
     )
     with tempfile.TemporaryDirectory() as folder:
         yield Row(
