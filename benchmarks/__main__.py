@@ -1,6 +1,7 @@
 """Prints a Markdown table. Arguments choose groups by name."""
 
 import os
+import subprocess
 import sys
 import tempfile
 
@@ -44,6 +45,12 @@ def main() -> None:
     if not os.environ.get("SFSTUDIO_CORPUS"):
         print("Skipping the benchmarks: SFSTUDIO_CORPUS is not set.")
         return
+    if len(sys.argv) != 2:
+        print(HEADER, flush=True)
+        for group in GROUPS:  # A process each, so that none inherits the memory or the threads of another.
+            if group.__name__ in sys.argv or not sys.argv[1:]:
+                subprocess.run([sys.executable, "-m", "benchmarks", group.__name__], check=False)
+        return
     tune_memory()
     ensure_kernels(lambda *progress: None)
     ensure_match_kernels(lambda *progress: None)
@@ -51,15 +58,12 @@ def main() -> None:
     load_light_kernels()
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(SFSTUDIO_KERNELS=str(kernel_folder()), SFSTUDIO_HOME=home)
-        print(HEADER)
-        for group in GROUPS:
-            if sys.argv[1:] and group.__name__ not in sys.argv:
-                continue
-            if (group.__module__ == window.__name__ or group in _IN_A_WINDOW) and not os.environ.get("DISPLAY"):
-                print(f"Skipping {group.__name__}: there is no display.", file=sys.stderr)
-                continue
-            for row in group():
-                print(row, flush=True)
+        group = {own.__name__: own for own in GROUPS}[sys.argv[1]]
+        if (group.__module__ == window.__name__ or group in _IN_A_WINDOW) and not os.environ.get("DISPLAY"):
+            print(f"Skipping {group.__name__}: there is no display.", file=sys.stderr)
+            return
+        for row in group():
+            print(row, flush=True)
 
 
 main()

@@ -182,7 +182,7 @@ class Worker:
             if job.revision != self._checked:
                 for stage, problems in enumerate(check_in_stages(self._compiler, self._document)):
                     self._parent.send(jobs.Analysed(job.revision, stage, problems))
-                    if stage:
+                    if stage and not self._document.objects.of_the_land:  # A landscape's light is the slower.
                         self._relight(job)
                 self._checked = job.revision
             self._relight(job)

@@ -73,15 +73,15 @@ def _joining(links: Array) -> Array:
     return rows_at(links, np.flatnonzero((links["target"] >= 0) & (links["target"] != links["source"])))
 
 
-def inside_edges(floors: Floors, edges: Array, outwards: Array, depth: float) -> tuple[Array, Array]:
+def inside_edges(floors: Floors, edges: Array, outwards: Array, depth: float, threads: int = 1) -> tuple[Array, Array]:
     """Cells and places some way in from the floor's edge. Where the floor is too narrow: -1, and just inside."""
-    cells, places = locate_cells(floors, edges - outwards * depth, (0.005, 0.1 + depth, 0.005))
+    cells, places = locate_cells(floors, edges - outwards * depth, (0.005, 0.1 + depth, 0.005), threads)
     return cells, np.where(cells[:, None] >= 0, places, edges - outwards * LEAST_INSET)
 
 
 def creep_off(rims: Array, floors: Floors, trials: Trials, style: int | Array = CREEP) -> Array:
     edges, outwards = middles_of(rims), outwards_of(rims)
-    starts = inside_edges(floors, edges, outwards, TAKE_OFF_INSET)[1]
+    starts = inside_edges(floors, edges, outwards, TAKE_OFF_INSET, trials.threads)[1]
     return trials.run(trials_of(starts, (edges + outwards * 2 * _PAST_EDGE - starts) * (1, 0, 1), style))
 
 
@@ -96,7 +96,7 @@ def played_links(rims: Array, floors: Floors, trials: Trials) -> Array:
     sides = sides[firsts_of(middles_of(sides) // _SHORT_THROW, most=_STEERED_SIDES)]
     ways = np.tile(STEERED + np.arange(STEERED_WAYS), len(sides))
     steered = creep_off(np.repeat(sides, STEERED_WAYS), floors, trials, ways)
-    return _joining(links_of(joined_rows(outcomes, steered), floors))
+    return _joining(links_of(joined_rows(outcomes, steered), floors, trials.threads))
 
 
 @helper

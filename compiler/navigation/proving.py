@@ -53,7 +53,7 @@ class Reach(NamedTuple):
 class Prover:
     def __init__(self, graph: Graph, trials: Trials) -> None:
         self.graph, self.trials, self.profile = graph, trials, trials.profile
-        self._take_offs = TakeOffs(graph, trials.world, trials.profile)
+        self._take_offs = TakeOffs(graph, trials.world, trials.profile, trials.threads)
         self._flights: dict[int, Array] = {}
 
     @functools.cached_property

@@ -46,13 +46,13 @@ def _nearest(tree: KDTree, queries: Array, ranks: tuple[int, ...], most: float =
 
 
 class TakeOffs:
-    def __init__(self, graph: Graph, world: World, profile: Profile) -> None:
-        self._graph, self._world, self._profile = graph, world, profile
+    def __init__(self, graph: Graph, world: World, profile: Profile, threads: int) -> None:
+        self._graph, self._world, self._profile, self._threads = graph, world, profile, threads
         self._among = np.zeros(0, int), _tree_of(np.zeros((0, 3)))
         """The sites that were last searched, and their tree. A harder effort searches the same ones."""
 
     def _inside(self, edges: Array, outwards: Array, depth: float) -> tuple[Array, Array]:
-        return inside_edges(self._graph.floors, edges, outwards, depth)
+        return inside_edges(self._graph.floors, edges, outwards, depth, self._threads)
 
     def between(self, starts: Array, aims: Array, inset: float = TAKE_OFF_INSET) -> Array:
         """From rims to rims, where they come closest."""
@@ -66,7 +66,7 @@ class TakeOffs:
     def with_room(self, pairs: Array) -> Array:
         """Those that do not start on a sliver of floor, which a player would seldom manage to stand on."""
         around = pairs["start"][:, None] + _AROUND
-        has_floor = locate_cells(self._graph.floors, around, (0.005, 0.3, 0.005))[0] >= 0
+        has_floor = locate_cells(self._graph.floors, around, (0.005, 0.3, 0.005), self._threads)[0] >= 0
         return rows_at(pairs, np.flatnonzero(has_floor.sum(axis=1) >= 2))
 
     @functools.cached_property

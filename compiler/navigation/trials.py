@@ -78,19 +78,19 @@ def trials_of(places: Array, offsets: Array, style: int | Array, presses: int = 
     return trials
 
 
-def links_of(outcomes: Array, floors: Floors) -> Array:
+def links_of(outcomes: Array, floors: Floors, threads: int = 1) -> Array:
     """Each outcome's link, with the cells that it joins. Where it did not land on one, its target is -1."""
     links = outcomes["link"].copy()
     landed = np.flatnonzero(outcomes["fate"] == LANDED)
     links["source"] = links["target"] = -1
-    sources, targets = (locate_cells(floors, links[end][landed], LANDING_REACH)[0] for end in ("start", "end"))
+    sources, targets = (locate_cells(floors, links[end][landed], LANDING_REACH, threads)[0] for end in ("start", "end"))
     links["source"][landed], links["target"][landed] = sources, np.where(sources < 0, -1, targets)
     return links
 
 
 class Trials:
     def __init__(self, world: World, profile: Profile, threads: int = 1, progress: Progress | None = None) -> None:
-        self.world, self.profile, self._record, self._threads = world, profile, profile.record(), threads
+        self.world, self.profile, self._record, self.threads = world, profile, profile.record(), threads
         self._progress = progress or (lambda stage, done, total: None)
         self._rows: dict[bytes, int] = {}
         self._outcomes = np.zeros(0, OUTCOME)
@@ -116,7 +116,7 @@ class Trials:
             ).view(OUTCOME)
         missing = np.flatnonzero(self._outcomes["fate"][rows] == UNTRIED)
         batches = [missing[first : first + _BATCH] for first in range(0, len(missing), _BATCH)]
-        pool = ThreadPoolExecutor(self._threads)
+        pool = ThreadPoolExecutor(self.threads)
         try:
             played = (pool.map if len(batches) > 1 else map)(self._play, (rows_at(trials, own) for own in batches))
             for done, (batch, outcomes) in enumerate(zip(batches, played), start=1):

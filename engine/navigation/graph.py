@@ -4,6 +4,7 @@ Cells are exact polygons, not samples. One cell covers any stretch of open, even
 the graph as the hull's play in it, at whatever angle.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +37,8 @@ LINK = np.dtype(
     ]
 )
 """A WALK link is crossed anywhere between `start`, on the right, and `end`. The others go from one to the other."""
+
+_WORTH_SHARING = 5000
 
 
 class Floors(NamedTuple):
@@ -191,9 +194,14 @@ def _locate_all(floors: Floors, points: Array, reach: Vec, cells: Array) -> None
         set_row(points, index, place)
 
 
-def locate_cells(floors: Floors, points: ArrayLike, reach: Vec) -> tuple[Array, Array]:
+def locate_cells(floors: Floors, points: ArrayLike, reach: Vec, threads: int = 1) -> tuple[Array, Array]:
     """As `locate`, for points in an array of any shape."""
     places = np.array(points, np.float64, order="C")
     cells = np.empty(places.shape[:-1], np.int64)
-    _locate_all(floors, places.reshape(-1, 3), as_vec(reach), cells.reshape(-1))
+    if threads == 1 or cells.size < _WORTH_SHARING:
+        _locate_all(floors, places.reshape(-1, 3), as_vec(reach), cells.reshape(-1))
+        return cells, places
+    shares = zip(np.array_split(places.reshape(-1, 3), threads), np.array_split(cells.reshape(-1), threads))
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(lambda own: _locate_all(floors, own[0], as_vec(reach), own[1]), shares))
     return cells, places

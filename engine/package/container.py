@@ -5,9 +5,9 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from operator import itemgetter
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,7 +22,7 @@ MANIFEST = "manifest.json"
 _MEMBER_NAME = re.compile(r"[a-z0-9_]+(/[a-z0-9_]+)*\.[a-z]+")
 _LARGEST_MANIFEST = 16 << 20
 _MOST_INFLATION = 200
-_MOST_HEADER_BYTES = 256
+_MOST_HEADER_BYTES, _SPARE_BYTES = 256, 4096
 
 
 class DamagedError(StudioError):
@@ -38,27 +38,35 @@ def _digest_of(data: Buffer) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _digests_of(members: Mapping[str, Buffer]) -> dict[str, str]:
-    names = sorted(members, key=lambda name: -len(members[name]))
-    with ThreadPoolExecutor(2) as pool:  # The largest is often half of all.
-        return dict(zip(names, pool.map(_digest_of, map(members.get, names))))
+@contextmanager
+def _hashing(members: Mapping[str, Buffer]) -> Iterator[dict[str, Future[str]]]:
+    """The largest first, since it is often half of all."""
+    with ThreadPoolExecutor(2) as pool:
+        yield {
+            name: pool.submit(_digest_of, members[name]) for name in sorted(members, key=lambda own: -len(members[own]))
+        }
 
 
 def pack(members: Mapping[str, Buffer], version: int, facts: Mapping[str, Any]) -> bytes:
-    """Members are stored uncompressed, so the bytes do not depend on the version of zlib."""
-    manifest = msgspec.json.format(
-        msgspec.json.encode({"format": version, "members": _digests_of(members), **facts}, order="sorted")
-    )
-    ordered = [(MANIFEST, manifest), *sorted(members.items(), key=itemgetter(0))]
-    buffer = io.BytesIO()
-    buffer.seek(sum(len(data) + _MOST_HEADER_BYTES + 2 * len(name) for name, data in ordered))
-    buffer.write(b"\0")  # Growing as it fills would copy it several times.
-    buffer.seek(0)
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in ordered:
-            entry = zipfile.ZipInfo(name)
-            entry.create_system, entry.external_attr = 3, 0o644 << 16
-            archive.writestr(entry, data)
+    """Members are stored uncompressed, so the bytes do not depend on the version of zlib. The manifest is last."""
+
+    def write(name: str, data: Buffer) -> None:
+        entry = zipfile.ZipInfo(name)
+        entry.create_system, entry.external_attr = 3, 0o644 << 16
+        archive.writestr(entry, data)
+
+    with _hashing(members) as hashes:
+        buffer = io.BytesIO()
+        buffer.seek(
+            sum(len(data) + _MOST_HEADER_BYTES + 3 * len(name) for name, data in members.items()) + _SPARE_BYTES
+        )
+        buffer.write(b"\0")  # Growing as it fills would copy it several times.
+        buffer.seek(0)
+        with zipfile.ZipFile(buffer, "w") as archive:
+            for name in sorted(members):
+                write(name, members[name])
+            manifest = {"format": version, "members": {name: own.result() for name, own in hashes.items()}, **facts}
+            write(MANIFEST, msgspec.json.format(msgspec.json.encode(manifest, order="sorted")))
     buffer.truncate()
     return buffer.getvalue()
 
@@ -90,9 +98,10 @@ def _checked_members(archive: zipfile.ZipFile, version: int, file_size: int) -> 
         if not _MEMBER_NAME.fullmatch(name):
             raise DamagedError(f"{name!r} is not a name that a member may have")
         members[name] = _read(archive, name)
-    for name, digest in _digests_of(members).items():
-        if name != MANIFEST and digest != manifest.members[name]:
-            raise DamagedError(f"{name} is damaged: it does not match its digest")
+    with _hashing(members) as hashes:
+        for name, digest in manifest.members.items():
+            if hashes[name].result() != digest:
+                raise DamagedError(f"{name} is damaged: it does not match its digest")
     return members
 
 

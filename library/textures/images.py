@@ -50,7 +50,8 @@ def _in_srgb(image: Image.Image) -> Image.Image:
 def decode_image(data: bytes, is_colour: bool = True) -> Image.Image:
     """Upright 8-bit RGBA. A colour profile is heeded, unless the image holds data such as normals."""
     with opened_image(data) as image:
-        upright = ImageOps.exif_transpose(image)
+        ImageOps.exif_transpose(image, in_place=True)
+        upright: Image.Image = image
         if upright.mode == "F":
             raise StudioError("it holds floating-point values: save it with 8 or 16 bits to a channel")
         if upright.mode.startswith("I"):  # 16-bit grey, which `convert` would clip.
