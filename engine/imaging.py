@@ -44,7 +44,7 @@ def _averaged(image: Image.Image, size: tuple[int, int]) -> Image.Image:
     means, step = np.empty((size[1], size[0], 4), np.uint8), max(_ROWS_AT_ONCE * size[1] // image.height, 1)
     for first in range(0, size[1], step):
         own = rows[first : first + step + 1]
-        strip = np.asarray(image.crop((0, own[0], image.width, own[-1])))
+        strip = np.asarray(image.crop((0, int(own[0]), image.width, int(own[-1]))))
         _average(strip, own - own[0], columns, (_TO_LINEAR, _FROM_LINEAR), means[first:])
     return Image.fromarray(means)
 

@@ -79,6 +79,7 @@ def paint_score(ink: Ink, sight: Sight) -> None:
         verdict = f"{_side_name(sight, board.winner)} wins the {noun}" if board.winner else f"The {noun} is drawn"
         ink.write(middle, 98, verdict, team_colour(board.winner), 30, bold=True)
     elif sight.roster.bots_wait:
+        ink.plate(QRectF(middle - 150, 78, 300, 24))
         ink.write(middle, 90, "The bots are still learning the map…", GOLD, 14)
 
 
