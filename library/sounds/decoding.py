@@ -48,7 +48,7 @@ def _opened(data: bytes, facts: WaveFacts) -> Any:
     import av  # Slow to import.
 
     if facts.big_endian is None:
-        return av.open(io.BytesIO(data), options=_OPTIONS, metadata_errors="replace")
+        return av.open(io.BytesIO(data), options=_OPTIONS)
     name, rate, channels, raw = facts.big_endian
     if not name:
         raise StudioError("it is a big-endian RIFX file that is not plain PCM, which cannot be read")

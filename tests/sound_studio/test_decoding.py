@@ -215,3 +215,11 @@ def test_every_real_sound_is_as_long_and_as_loud_as_ffmpeg_finds_it():
         ours = decode_sound(path.read_bytes()).samples
         assert (len(ours), level_of(ours)) == (approx(len(theirs), abs=50), approx(level_of(theirs), rel=0.1)), path
     assert paths
+
+
+def test_a_tag_that_is_not_utf8_is_no_obstacle(tmp_path):
+    words = ["ffmpeg", "-loglevel", "error", "-f", "lavfi", "-i", "sine=d=0.25", "-metadata", "title=ZZZZZZ"]
+    subprocess.run([*words, tmp_path / "clean.wav"], check=True)
+    (tmp_path / "latin.wav").write_bytes((tmp_path / "clean.wav").read_bytes().replace(b"ZZZZZZ", b"\xe9touf\xe9"))
+    answer("convert", tmp_path / "clean.wav", tmp_path / "latin.wav", "-o", tmp_path / "out")
+    assert (tmp_path / "out/latin.wav").read_bytes() == (tmp_path / "out/clean.wav").read_bytes()
