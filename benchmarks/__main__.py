@@ -1,4 +1,4 @@
-"""Prints a Markdown table. Arguments choose groups by name."""
+"""Prints a Markdown table. Arguments choose groups by name, and one alone gives only its rows."""
 
 import os
 import subprocess
@@ -45,12 +45,14 @@ def main() -> None:
     if not os.environ.get("SFSTUDIO_CORPUS"):
         print("Skipping the benchmarks: SFSTUDIO_CORPUS is not set.")
         return
+    groups = {own.__name__: own for own in GROUPS}
+    if unknown := sorted(set(sys.argv[1:]) - groups.keys()):
+        sys.exit(f"There is no group called {unknown[0]}. There are: {', '.join(groups)}.")
     if len(sys.argv) != 2:
         print(HEADER, flush=True)
-        for group in GROUPS:  # A process each, so that none inherits the memory or the threads of another.
-            if group.__name__ in sys.argv or not sys.argv[1:]:
-                subprocess.run([sys.executable, "-m", "benchmarks", group.__name__], check=False)
-        return
+        # A process each, so that none inherits the memory or the threads of another.
+        failed = [own for own in sys.argv[1:] or groups if subprocess.call([sys.executable, "-m", "benchmarks", own])]
+        sys.exit(f"These failed: {', '.join(failed)}." if failed else 0)
     tune_memory()
     ensure_kernels(lambda *progress: None)
     ensure_match_kernels(lambda *progress: None)
@@ -58,7 +60,7 @@ def main() -> None:
     load_light_kernels()
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(SFSTUDIO_KERNELS=str(kernel_folder()), SFSTUDIO_HOME=home)
-        group = {own.__name__: own for own in GROUPS}[sys.argv[1]]
+        group = groups[sys.argv[1]]
         if (group.__module__ == window.__name__ or group in _IN_A_WINDOW) and not os.environ.get("DISPLAY"):
             print(f"Skipping {group.__name__}: there is no display.", file=sys.stderr)
             return
